@@ -1,7 +1,6 @@
-import { fileURLToPath } from 'node:url';
+// Runs Vitest's browser mode in a stock Firefox.
 import { playwright, PlaywrightBrowserProvider } from '@vitest/browser-playwright';
-import { defineConfig } from 'vitest/config';
-import { sdkProject } from '../testing/sdk-project.ts';
+import type { BrowserProviderOption } from 'vitest/node';
 import { launchFirefox } from './launch.ts';
 
 class FirefoxProvider extends PlaywrightBrowserProvider {
@@ -15,12 +14,7 @@ class FirefoxProvider extends PlaywrightBrowserProvider {
   }
 }
 
-export default defineConfig({
-  root: fileURLToPath(new URL('../..', import.meta.url)),
-  test: {
-    projects: [
-      sdkProject('firefox', { ...playwright(), providerFactory: (project) => new FirefoxProvider(project, {}) }),
-      { test: { name: 'e2e', include: ['e2e/firefox/*.test.ts'], testTimeout: 60_000, hookTimeout: 120_000 } },
-    ],
-  },
-});
+export const firefoxProvider: BrowserProviderOption = {
+  ...playwright(),
+  providerFactory: (project) => new FirefoxProvider(project, {}),
+};
