@@ -2,8 +2,9 @@
 import { subscribe } from 'node:diagnostics_channel';
 import type { ClientRequest, IncomingMessage } from 'node:http';
 import { describeError } from './errors.ts';
+import type { Trace } from './request-context.ts';
 import type { Sources } from './sources.ts';
-import type { Trace, Traces } from './traces.ts';
+import type { Traces } from './traces.ts';
 
 interface FetchRequest {
   method: string;

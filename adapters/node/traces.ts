@@ -1,26 +1,15 @@
 // Ties what a server does to the request that it is serving, and tags the response so that a page can claim it.
-import { AsyncLocalStorage } from 'node:async_hooks';
 import { ServerResponse, type IncomingMessage } from 'node:http';
 import type { BackendNote } from '../../schema/backend.ts';
-import { AWAITED_MARK, BACKEND_HEADER, WORK_HORIZON_MS } from '../../schema/constants.ts';
+import { AWAITED_MARK, BACKEND_HEADER } from '../../schema/constants.ts';
 import type { Reporter } from './reporter.ts';
+import { RequestContext, type Trace } from './request-context.ts';
 import type { Sources } from './sources.ts';
 
 const MOST_NOTES = { errors: 10, requests: 50 };
 const TRACE = Symbol('reticle.trace');
 /** A page that is rendered as a stream can fail after its headers. */
 const STREAMED = /^text\/(html|x-component)/;
-
-export interface Trace {
-  readonly tag: string;
-  readonly request: IncomingMessage;
-  readonly response: ServerResponse;
-  readonly url: string;
-  /** When the response was over, or its headers were sent if that is yet to come. */
-  answeredAt: number;
-  errors: number;
-  requests: number;
-}
 
 type Response = ServerResponse & { [TRACE]?: Trace; _storeHeader(firstLine: string, headers: unknown): void };
 
@@ -32,14 +21,8 @@ function isReportedByPage({ headers }: IncomingMessage): boolean {
 }
 
 export class Traces {
-  readonly #storage = new AsyncLocalStorage<Trace | undefined>();
+  readonly #context = new RequestContext();
   #count = 0;
-  #unanswered = 0;
-  // Before Node 24 the storage slows every promise in the process, so it is on only around a page's requests.
-  readonly #rest = setTimeout(() => this.#unanswered === 0 && this.#storage.disable(), WORK_HORIZON_MS).unref();
-  readonly #onClose = () => {
-    if (--this.#unanswered === 0) this.#rest.refresh();
-  };
   #isNoting = false;
 
   constructor(
@@ -47,11 +30,8 @@ export class Traces {
     private readonly sources: Sources,
   ) {}
 
-  /** A timer or a pooled socket that a request started may outlive it, and is then no longer its work. */
   get current(): Trace | undefined {
-    const trace = this.#storage.getStore();
-    if (!trace?.response.writableEnded && !trace?.response.destroyed) return trace;
-    return Date.now() - trace.answeredAt <= WORK_HORIZON_MS ? trace : undefined;
+    return this.#context.current;
   }
 
   /** At Node's own last step in writing headers. Lines added there are out of the app's sight, and merge with its own. */
@@ -65,30 +45,15 @@ export class Traces {
   }
 
   begin(request: IncomingMessage, response: ServerResponse): void {
-    if (!isReportedByPage(request)) return this.#leave();
+    if (!isReportedByPage(request)) return this.#context.leave();
     const tag = `${this.reporter.id}-${++this.#count}`;
     const trace: Trace = { tag, request, response, url: request.url ?? '', answeredAt: 0, errors: 0, requests: 0 };
-    this.#storage.enterWith(trace);
     (response as Response)[TRACE] = trace;
-    this.#unanswered++;
-    response.on('close', this.#onClose);
-    if (request.method === 'GET') return;
-    // The body's events come from the socket, which knows nothing of the request's context.
-    const { emit } = request;
-    request.emit = (...args: [string, ...unknown[]]) => {
-      let isHandled: boolean | undefined;
-      try {
-        isHandled = this.#storage.run(trace, () => Reflect.apply(emit, request, args) as boolean);
-        return isHandled;
-      } finally {
-        // A listener has thrown, and the exception must still be this request's when it reaches the process.
-        if (isHandled === undefined) this.#storage.enterWith(trace);
-      }
-    };
+    this.#context.enter(trace);
   }
 
   stop(): void {
-    this.#storage.disable();
+    this.#context.rest();
   }
 
   /** The note is made only if it is wanted, and its making can neither throw into the app nor note itself. */
@@ -103,10 +68,6 @@ export class Traces {
     } finally {
       this.#isNoting = false;
     }
-  }
-
-  #leave(): void {
-    if (this.#storage.getStore()) this.#storage.enterWith(undefined);
   }
 
   #report(note: BackendNote, trace: Trace | undefined): void {

@@ -17,6 +17,16 @@ export type Benchmark = (report: (row: Row) => void) => Promise<void>;
 
 export const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
 
+/** Two figures that were taken back to back, and so under the same noise. */
+export interface Pair {
+  value: number;
+  beside: number;
+}
+
+/** The pair whose ratio is the median. */
+export const medianPair = (pairs: Pair[]): Pair =>
+  pairs.toSorted((a, b) => a.value / a.beside - b.value / b.beside)[pairs.length >> 1]!;
+
 export const tokensOf = (reply: unknown): number =>
   encode(typeof reply === 'string' ? reply : JSON.stringify(reply)).length;
 

@@ -1,11 +1,10 @@
 // A key press against a click, and what `reticle/node` costs a small JSON route.
-import { once } from 'node:events';
-import { connect } from 'node:net';
+import { connect, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { isTagged, startBackend } from '../testing/backend.ts';
 import { PACKAGE, type Project } from '../testing/project.ts';
-import { eventually, SIGN_IN, startRig, type Rig } from '../testing/rig.ts';
-import { median, race, type Benchmark, type Row } from './measure.ts';
+import { SIGN_IN, startRig, type Rig } from '../testing/rig.ts';
+import { medianPair, race, type Pair, type Benchmark, type Row } from './measure.ts';
 
 const PROMPT = `import { createInterface } from 'node:readline';
 let count = 0;
@@ -21,48 +20,68 @@ const SERVERS = {
   Fastify: `import { fastify } from 'fastify';
     fastify().get('/', async () => ({ ok: true })).${LISTEN}`,
 };
-/** Only a page's requests are followed and tagged. */
+/** Only a page's requests are followed. They come last, because they turn on hooks that the whole process pays for. */
 const SENDERS = {
   'a load tester': '',
   'a page': 'Origin: http://localhost\r\nSec-Fetch-Dest: empty\r\nSec-Fetch-Mode: cors\r\n',
 };
-const LOAD = { connections: 16, ms: 250, rounds: 11 };
+/** The machine's speed drifts within a second, and two processes of one program differ for life: so short rounds, and several starts. */
+const LOAD = { connections: 16, starts: 4, warmUpMs: 550, rounds: 10, roundMs: 25 };
 
 /** Each connection keeps one request open, as a browser does. Raw sockets leave the server as the bottleneck. */
-async function requestsPerSecond(origin: string, headers: string): Promise<number> {
-  const { port, host } = new URL(origin);
-  const request = `GET / HTTP/1.1\r\nHost: ${host}\r\n${headers}\r\n`;
+async function requestsPerSecond(sockets: Socket[], request: string, ms: number): Promise<number> {
   const start = performance.now();
   let answered = 0;
-  async function load(): Promise<void> {
-    const socket = connect(Number(port), '127.0.0.1').setNoDelay();
-    socket.on('data', (bytes) => {
-      if (!bytes.includes('{"ok":true}')) return void socket.destroy(new Error(`Wrong answer: ${bytes.toString()}`));
-      answered++;
-      if (performance.now() - start < LOAD.ms) socket.write(request);
-      else socket.destroy();
+  const load = (socket: Socket) =>
+    new Promise<void>((resolve, reject) => {
+      socket.removeAllListeners('data').on('data', (bytes) => {
+        if (!bytes.includes('{"ok":true}')) return reject(new Error(`Wrong answer: ${bytes.toString()}`));
+        answered++;
+        if (performance.now() - start < ms) socket.write(request);
+        else resolve();
+      });
+      socket.write(request);
     });
-    socket.write(request);
-    await once(socket, 'close');
-  }
-  await Promise.all(Array.from({ length: LOAD.connections }, load));
+  await Promise.all(sockets.map(load));
   return (answered * 1000) / (performance.now() - start);
 }
 
-async function throughput(project: Project, name: string, source: string, headers: string): Promise<Row> {
-  project.write('server.mjs', source);
-  const servers = [await startBackend(project, 'server.mjs'), await startBackend(project, 'server.mjs', {}, false)];
-  const rates = servers.map((): number[] => []);
-  try {
-    await eventually(() => isTagged(servers[0]!.origin));
-    for (let round = 0; round < LOAD.rounds + 2; round++)
-      for (const [index, { origin }] of servers.entries()) rates[index]!.push(await requestsPerSecond(origin, headers));
-  } finally {
-    for (const { child } of servers) child.kill();
+async function rounds(observed: string, bare: string, headers: string): Promise<Pair[]> {
+  const request = `GET / HTTP/1.1\r\nHost: localhost\r\n${headers}\r\n`;
+  const connectTo = (origin: string) =>
+    Array.from({ length: LOAD.connections }, () => connect(Number(new URL(origin).port), '127.0.0.1').setNoDelay());
+  const sockets = { value: connectTo(observed), beside: connectTo(bare) };
+  const pairs: Pair[] = [];
+  for (let round = 0; round <= LOAD.rounds; round++) {
+    const pair = { value: 0, beside: 0 };
+    for (const side of round % 2 ? (['value', 'beside'] as const) : (['beside', 'value'] as const))
+      pair[side] = await requestsPerSecond(sockets[side], request, round === 0 ? LOAD.warmUpMs : LOAD.roundMs);
+    if (round > 0) pairs.push(pair);
   }
-  const [value = 0, bare = 0] = rates.map((all) => median(all.slice(2)));
-  const beside = { name: 'without', value: bare };
-  return { name, value, unit: 'requests/s', beside, least: 0.9 };
+  for (const socket of [...sockets.value, ...sockets.beside]) socket.destroy();
+  return pairs;
+}
+
+async function throughput(project: Project, name: string, source: string): Promise<Row[]> {
+  project.write('server.mjs', source);
+  const senders = Object.entries(SENDERS).map(([sender, headers]) => ({ sender, headers, pairs: [] as Pair[] }));
+  for (let start = 0; start < LOAD.starts; start++) {
+    const [observed, bare] = await Promise.all([
+      startBackend(project, 'server.mjs'),
+      startBackend(project, 'server.mjs', {}, false),
+    ]);
+    try {
+      for (const { headers, pairs } of senders) pairs.push(...(await rounds(observed.origin, bare.origin, headers)));
+      if (!(await isTagged(observed.origin))) throw new Error('The server was not observed.');
+    } finally {
+      for (const { child } of [observed, bare]) child.kill();
+    }
+  }
+  return senders.map(({ sender, pairs }) => {
+    const { value, beside } = medianPair(pairs);
+    const row = { name: `${name} with reticle/node, asked by ${sender}`, value, least: 0.9 };
+    return { ...row, unit: 'requests/s', beside: { name: 'without', value: beside } };
+  });
 }
 
 async function keyPress({ open, call }: Rig): Promise<Row> {
@@ -102,8 +121,7 @@ const benchmark: Benchmark = async (report) => {
   try {
     report(await keyPress(rig));
     for (const [name, source] of Object.entries(SERVERS))
-      for (const [sender, headers] of Object.entries(SENDERS))
-        report(await throughput(rig.project, `${name} with reticle/node, asked by ${sender}`, source, headers));
+      for (const row of await throughput(rig.project, name, source)) report(row);
   } finally {
     await rig.stop();
   }

@@ -57,7 +57,7 @@ export function attach(server: ViteDevServer, root: string, { port, inject }: { 
       for (const [name, value] of Object.entries(server.config.server.headers ?? {})) response.setHeader(name, value!);
     }
     if (host.request(request, response)) return;
-    if (publicDir && path.startsWith(base)) {
+    if (publicDir && request.method === 'GET' && path.startsWith(base)) {
       served.readPublic(
         path,
         publicDir + posix.normalize(`/${unescape(path.slice(base.length)).replaceAll('\\', '/')}`),
