@@ -43,6 +43,9 @@ export const LIMITS = {
 /** WebSocket close code for a peer that must not dial again until it is reloaded. */
 export const CLOSE_REFUSED = 4403;
 
+/** The SDK's files that a page or a worker loads after the first script, from the same folder. */
+export const SDK_ASSETS = ['extras.js', 'worker.js', 'panel.js', 'clock.js'];
+
 /** Requests and sockets that belong to a dev server and not to the app. */
 export const DEV_SERVER_URL =
   /\/(@vite|@fs|@id|@reticle|@react-refresh|__vite|__nextjs|__webpack_hmr|_next\/(static|webpack-hmr|hmr)|node_modules\/\.vite)|\.hot-update\./;

@@ -1,6 +1,7 @@
-import { rmSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { build, type BuildOptions, type Plugin } from 'esbuild';
 import manifest from '../package.json';
+import { buildPageScript } from './page-script.ts';
 
 const shared = { bundle: true, outdir: 'dist', logLevel: 'warning', legalComments: 'eof' } satisfies BuildOptions;
 const page = { ...shared, platform: 'browser', target: 'es2022' } satisfies BuildOptions;
@@ -54,7 +55,7 @@ const bundles: BuildOptions[] = [
     },
   },
   { ...node, entryPoints: { node: 'adapters/node/index.ts' } },
-  { ...page, format: 'iife', minify: true, entryPoints: { page: 'sdk/page.ts', worker: 'sdk/workers/prelude.ts' } },
+  { ...page, format: 'iife', minify: true, entryPoints: { worker: 'sdk/workers/prelude.ts' } },
   { ...page, format: 'esm', minify: true, loader: { '.css': 'text' }, entryPoints: { panel: 'sdk/panel/main.ts' } },
   {
     ...page,
@@ -102,3 +103,4 @@ const bundles: BuildOptions[] = [
 
 rmSync('dist', { recursive: true, force: true });
 await Promise.all(bundles.map((options) => build(options)));
+for (const [name, code] of Object.entries(await buildPageScript())) writeFileSync(`dist/${name}`, code);

@@ -12,13 +12,13 @@ import { takeBaseline, type Baseline, type Windows } from './claims/windows.ts';
 import { describe, isSecretField } from './dom/describe.ts';
 import { locatorsOf } from './dom/locators.ts';
 import { resolveTarget } from './dom/target.ts';
-import { actInFrame, frameHolding, hasFrames } from './frames/frame-actions.ts';
+import { loadExtras } from './extras/load.ts';
+import { frameHolding, hasFrames } from './frames/frame-targets.ts';
 import { joinedFrames } from './frames/frames.ts';
 import { isHydrated } from './frameworks/hydration.ts';
-import { planGesture } from './input/gesture.ts';
-import { checkAction, perform } from './input/perform.ts';
+import { checkAction, perform, prepareFor } from './input/perform.ts';
 import { reach } from './input/reach.ts';
-import { native, nextTask } from './native.ts';
+import { native, pause } from './native.ts';
 import { answerDialogsWith } from './observers/dialogs.ts';
 import { beginLeaving, isLeaving, stay } from './observers/navigation.ts';
 import { pageUrl } from './observers/route.ts';
@@ -34,9 +34,6 @@ const RETRY_MS = 15;
 const REACH_WAIT_MS = 1000;
 /** How long the driven browser has to send a gesture. */
 const GESTURE_WAIT_MS = 30_000;
-
-export const pause = (ms = 0): Promise<void> =>
-  new Promise((done) => (ms > 0 ? native.setTimeout(done, ms) : nextTask(done)));
 
 type Answer = (result: CommandResult<'act'>) => void;
 
@@ -106,6 +103,7 @@ export class Actions {
     if (!holder) return this.#act(command, answerEarly);
     if (command.step.args?.native)
       throw new Refusal('unsupported', 'Native input cannot reach into a frame of another origin. Leave out native.');
+    const { actInFrame } = await loadExtras();
     const baselines = await Promise.all(windows.map(takeBaseline));
     return actInFrame(holder, command, (started) => this.begin(started, windows, baselines));
   }
@@ -115,6 +113,7 @@ export class Actions {
     answerEarly: Answer,
   ): Promise<CommandResult<'act'>> {
     const { action, args = {}, ref, target } = step;
+    await prepareFor(action, args);
     const element = await this.#awaitTarget({ ref, target }, waitMs);
     checkAction(element, action, args);
     const baselines = await Promise.all(windows.map(takeBaseline));
@@ -163,7 +162,7 @@ export class Actions {
         return { touched, blocked: obstacle.reason };
       }
       clearPanelFrom(element);
-      const gesture = args.native ? await planGesture(element, action, args) : undefined;
+      const gesture = args.native ? await (await loadExtras()).planGesture(element, action, args) : undefined;
       if (gesture) {
         answerEarly({ touched, gesture });
         await Promise.race([pause(GESTURE_WAIT_MS), new Promise<void>((done) => (this.endGesture = done))]);

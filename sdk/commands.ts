@@ -1,26 +1,18 @@
 import type { CommandHandlers } from '../schema/commands.ts';
-import { pause, type Actions } from './actions.ts';
+import type { Actions } from './actions.ts';
 import { rootCause } from './cause/cause.ts';
-import { awaitLateWork } from './cause/late-work.ts';
 import { buildStatus } from './claims/build.ts';
 import type { Windows } from './claims/windows.ts';
-import { capture } from './desktop/capture.ts';
 import { explore } from './dom/explore.ts';
-import { inspect } from './dom/inspect.ts';
-import { layout } from './dom/layout.ts';
 import { query } from './dom/query.ts';
-import { scrollTo } from './dom/scroll-to.ts';
 import { snapshot, wholeOutline } from './dom/snapshot.ts';
-import { withFrames } from './frames/frame-reads.ts';
+import { loadExtras, type Extras } from './extras/load.ts';
+import { frameSupport } from './frames/frames.ts';
 import type { EmbedderCommands } from './frames/protocol.ts';
-import { native } from './native.ts';
-import { readAnimations } from './observers/animations.ts';
-import { confine } from './observers/confinement.ts';
+import { native, pause } from './native.ts';
 import { present } from './panel/loader.ts';
 import { setMocks } from './network/mocks.ts';
 import { sourceMapOf } from './source-maps.ts';
-import { readState } from './stores/read-state.ts';
-import { readStorage } from './stores/read-storage.ts';
 
 const READ_WAIT_MS = 3000;
 
@@ -34,29 +26,45 @@ const whenCurrent =
     return await read(args);
   };
 
+/** A command that is carried out by code from the extras. */
+const extra =
+  <Args, Result>(choose: (extras: Extras) => (args: Args) => Result) =>
+  async (args: Args): Promise<Awaited<Result>> =>
+    await choose(await loadExtras())(args);
+
+/** A command that answers only that it is done. */
+const order =
+  <Args>(obey: (args: Args) => unknown) =>
+  async (args: Args) => {
+    await obey(args);
+    return {};
+  };
+
 const ownCommands = (actions: Actions, windows: Windows, clock: CommandHandlers['clock']): CommandHandlers => ({
   snapshot: whenCurrent(snapshot),
   query: whenCurrent(query),
-  inspect: whenCurrent(inspect),
-  state: whenCurrent(readState),
-  storage: whenCurrent(readStorage),
-  explore: whenCurrent(({ scope, limit, attrs }) => ({ controls: explore(scope, limit, attrs) })),
-  scrollTo: whenCurrent(({ container, maxScrolls, ...row }) => scrollTo(row, { container, maxScrolls }, pause)),
-  animations: readAnimations,
-  layout: whenCurrent(layout),
-  confine: ({ forMs }) => (confine(forMs), {}),
-  act: (command) => actions.act(command),
-  endGesture: () => (actions.endGesture(), {}),
-  navigate: (command) => actions.navigate(command),
-  present: (presentation) => (present(presentation), {}),
   outline: whenCurrent(wholeOutline),
-  awaitLateWork,
-  openWindow: (spec) => (windows.open(spec), {}),
-  closeWindow: async ({ id, last = false }) => (await windows.close(id, last), {}),
-  capture: whenCurrent(capture),
-  mocks: ({ mocks }) => (setMocks(mocks), {}),
-  clock,
+  explore: whenCurrent(({ scope, limit, attrs }) => ({ controls: explore(scope, limit, attrs) })),
   sourceMap: async ({ url }) => ({ map: await sourceMapOf(url) }),
+  act: (command) => actions.act(command),
+  navigate: (command) => actions.navigate(command),
+  endGesture: order(() => actions.endGesture()),
+  openWindow: order((spec) => windows.open(spec)),
+  closeWindow: order(({ id, last = false }) => windows.close(id, last)),
+  present: order(present),
+  mocks: order(({ mocks }) => setMocks(mocks)),
+  clock,
+  inspect: whenCurrent(extra(({ inspect }) => inspect)),
+  state: whenCurrent(extra(({ readState }) => readState)),
+  storage: whenCurrent(extra(({ readStorage }) => readStorage)),
+  layout: whenCurrent(extra(({ layout }) => layout)),
+  capture: whenCurrent(extra(({ capture }) => capture)),
+  scrollTo: whenCurrent(async ({ container, maxScrolls, ...row }) =>
+    (await loadExtras()).scrollTo(row, { container, maxScrolls }, pause),
+  ),
+  animations: extra(({ readAnimations }) => readAnimations),
+  awaitLateWork: extra(({ awaitLateWork }) => awaitLateWork),
+  confine: order(async ({ forMs }) => (await loadExtras()).confine(forMs)),
 });
 
 export function pageCommands(actions: Actions, windows: Windows, clock: CommandHandlers['clock']): CommandHandlers {
@@ -65,5 +73,14 @@ export function pageCommands(actions: Actions, windows: Windows, clock: CommandH
     checkWindow: ({ spec, awaitsLoad }) => windows.checkForEmbedder(spec, awaitsLoad),
     followAction: ({ id, dialog }) => id === actions.lastId || actions.follow(rootCause(id, true), dialog),
   };
-  return { ...own, ...withFrames(own), ...ofEmbedder };
+  const reads = () => frameSupport()?.withFrames(own) ?? own;
+  return {
+    ...own,
+    ...ofEmbedder,
+    snapshot: (args) => reads().snapshot(args),
+    query: (args) => reads().query(args),
+    inspect: (args) => reads().inspect(args),
+    state: (args) => reads().state(args),
+    sourceMap: (args) => reads().sourceMap(args),
+  };
 }

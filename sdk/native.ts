@@ -20,6 +20,10 @@ export function nextTask(task: () => void): void {
   post(0);
 }
 
+/** Waits on the real clock, or for one task. */
+export const pause = (ms = 0): Promise<void> =>
+  new Promise((done) => (ms > 0 ? native.setTimeout(done, ms) : nextTask(done)));
+
 /** Runs the SDK's own logic where a failure must not reach the app. */
 export function safely<T>(run: () => T): T | undefined {
   try {

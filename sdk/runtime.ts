@@ -1,4 +1,5 @@
 import { Actions } from './actions.ts';
+import { locateAssets } from './assets.ts';
 import { randomId } from './cause/cause.ts';
 import { isBackground, likeOf } from './cause/likeness.ts';
 import { trackPromise } from './cause/work.ts';
@@ -17,8 +18,8 @@ import { currentMocks, setMocks } from './network/mocks.ts';
 import { isLeaving, leavingCause, observeNavigation } from './observers/navigation.ts';
 import { observeRealms } from './observers/realms.ts';
 import { observeRoute } from './observers/route.ts';
-import { isolatePanel, loadPanel, present } from './panel/loader.ts';
-import { Recorder } from './panel/recorder.ts';
+import { observeDemonstration } from './panel/demonstration.ts';
+import { isolatePanel, loadPanel } from './panel/loader.ts';
 import { Patches } from './patch.ts';
 import { report, setSink } from './report.ts';
 import { observeStores } from './stores/stores.ts';
@@ -28,17 +29,13 @@ import { dialDaemon, pageLink } from './transport/page-link.ts';
 import { toData, toText } from './values.ts';
 
 function createRuntime(options: ConnectOptions): Runtime {
+  locateAssets(options);
   receiveHandoff();
   const patches = new Patches();
   const outbox = new Outbox(randomId(10), native.dateNow);
   const windows: Windows = new Windows(() => link.flush());
   const actions = new Actions(windows);
-  const link = pageLink(
-    options,
-    outbox,
-    pageCommands(actions, windows, controlClock(patches, options)),
-    () => actions.lastId,
-  );
+  const link = pageLink(options, outbox, pageCommands(actions, windows, controlClock(patches)), () => actions.lastId);
   let hasLeft = false;
   let isEmbedded = false;
 
@@ -70,8 +67,8 @@ function createRuntime(options: ConnectOptions): Runtime {
   const adopt = observeRealms(patches, windows, options);
   safely(() => observeIpc(patches));
   const storeRegistered = observeStores(patches, (background) => windows.reread(['state'], background));
-  const recorder = new Recorder(patches, (started) => actions.begin(started, [], []), present);
-  const updatePanel = loadPanel(patches, options, recorder, () => windows.isOpen);
+  const loadRecorder = observeDemonstration(patches, (started) => actions.begin(started, [], []));
+  const updatePanel = loadPanel(patches, options, loadRecorder, () => windows.isOpen);
 
   patches.listen(window, 'visibilitychange', () => link.flush());
   patches.listen(window, 'focus blur load', () => link.flushSoon());

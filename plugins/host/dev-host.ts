@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 import { distFile } from '../../adapters/package-files.ts';
+import { SDK_ASSETS } from '../../schema/constants.ts';
 import { messageOf } from '../../schema/user-error.ts';
 import { refusalOf } from './admission.ts';
 import { injectScript, isNavigation } from './html-injection.ts';
@@ -49,8 +50,7 @@ export class DevHost {
     const path = pathOf(request);
     const name = path.startsWith(this.assets) ? path.slice(this.assets.length) : undefined;
     if (name === 'page.js') return send(response, 'text/javascript', this.#pageScript());
-    if (name === 'worker.js' || name === 'panel.js' || name === 'clock.js')
-      return send(response, 'text/javascript', readDist(name));
+    if (name && SDK_ASSETS.includes(name)) return send(response, 'text/javascript', readDist(name));
     if (name === 'served' && this.#options.served) return this.#sendServed(request, response);
     const loader = workerLoader(request.url ?? '', `${this.assets}worker.js`);
     if (loader) return send(response, 'text/javascript', loader);

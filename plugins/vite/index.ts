@@ -129,7 +129,8 @@ export function reticle({ port, inject = true, sourceMapping = true, desktop = f
       if (!isActive || !inject || this.environment.config.consumer === 'server') return;
       const source = `globalThis.__reticleOptions??={allowInProduction:true};\n${readDist('page.js')}`;
       this.emitFile({ type: 'asset', fileName: BUILT_SCRIPT, source });
-      this.emitFile({ type: 'asset', fileName: 'reticle/clock.js', source: readDist('clock.js') });
+      for (const name of ['extras.js', 'clock.js'])
+        this.emitFile({ type: 'asset', fileName: `reticle/${name}`, source: readDist(name) });
     },
   };
 

@@ -6,8 +6,8 @@ import { resolveTarget } from '../dom/target.ts';
 import { unseenFrames } from '../frames/frames.ts';
 import { safely } from '../native.ts';
 import { lookUp } from '../stores/paths.ts';
-import { storeNames, storesFor } from '../stores/read-state.ts';
-import { decoded, storageContents } from '../stores/read-storage.ts';
+import { storeNames, storesFor } from '../stores/lookup.ts';
+import { decoded, storageContents } from '../stores/storage-contents.ts';
 import { toData } from '../values.ts';
 
 const UNREADABLE: Reading = { unwatched: 'unreadable' };

@@ -16,8 +16,7 @@ import {
   workDone,
   type Task,
 } from '../cause/work.ts';
-import { checkFrames, withFrameReadings } from '../frames/frame-claims.ts';
-import { joinedFrames } from '../frames/frames.ts';
+import { frameSupport, joinedFrames } from '../frames/frames.ts';
 import { native } from '../native.ts';
 import { isAnimating } from '../observers/animations.ts';
 import { pageUrl } from '../observers/route.ts';
@@ -46,7 +45,7 @@ interface OpenWindow {
 
 export type Baseline = (Reading | undefined)[];
 export async function takeBaseline(spec: WindowSpec): Promise<Baseline> {
-  await checkFrames(spec);
+  await frameSupport()?.checkFrames(spec);
   return Promise.all(spec.parts.map(async (part) => takeReading(part)));
 }
 
@@ -147,7 +146,7 @@ export class Windows {
     how: { baseline?: true; background?: boolean; cause?: Cause },
   ): void {
     const leaf = window.spec.parts[part];
-    const reading = own && leaf && withFrameReadings(window.spec.id, part, leaf, own);
+    const reading = own && leaf && (frameSupport()?.withFrameReadings(window.spec.id, part, leaf, own) ?? own);
     const text = JSON.stringify(reading);
     if (!reading || text === window.readings[part]) return;
     window.readings[part] = text;
@@ -190,7 +189,9 @@ export class Windows {
   async #checkFrames(window: OpenWindow, last: boolean) {
     if (window.isAskingFrames && !last) return undefined;
     window.isAskingFrames = true;
-    return checkFrames(window.spec).finally(() => (window.isAskingFrames = false));
+    return frameSupport()
+      ?.checkFrames(window.spec)
+      .finally(() => (window.isAskingFrames = false));
   }
 
   async #check(window: OpenWindow, last: boolean): Promise<void> {

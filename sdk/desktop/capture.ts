@@ -1,6 +1,6 @@
 import type { CommandArgs, CommandResult } from '../../schema/commands.ts';
 import { OWN_ATTRIBUTE } from '../../schema/constants.ts';
-import { native } from '../native.ts';
+import { pause } from '../native.ts';
 import { toText } from '../values.ts';
 import { CAPTURE_COMMAND } from './tauri-ipc.ts';
 
@@ -8,13 +8,9 @@ type Capture = CommandResult<'capture'>;
 
 const NO_PROVIDER = /no-visual-provider|No handler registered|Command reticle_capture not found/;
 
-const { readAsDataURL } = FileReader.prototype;
-
-function toBase64(bytes: ArrayBuffer | number[]): Promise<string> {
-  const reader = new FileReader();
-  readAsDataURL.call(reader, new Blob([new Uint8Array(bytes)]));
-  return new Promise((resolve) => (reader.onload = () => resolve((reader.result as string).replace(/^.*?,/, ''))));
-}
+// Not by a `FileReader`, whose read would count as the app's.
+const toBase64 = (bytes: ArrayBuffer | number[]): string =>
+  btoa(Array.from(new Uint8Array(bytes), (byte) => String.fromCharCode(byte)).join(''));
 
 function findProvider(fullPage: boolean): (() => Promise<Capture>) | undefined {
   const { __reticleIpc: app, __reticleElectron: electron, __TAURI_INTERNALS__: tauri } = globalThis;
@@ -24,7 +20,7 @@ function findProvider(fullPage: boolean): (() => Promise<Capture>) | undefined {
   if (app?.capture) return viewportOnly(async () => ({ path: await app.capture?.() }));
   if (electron) return viewportOnly(async () => ({ pngBase64: await electron.capture() }));
   const invoke = () => tauri?.invoke(CAPTURE_COMMAND, { fullPage }) as Promise<ArrayBuffer | number[]>;
-  return tauri && (async () => ({ pngBase64: await toBase64(await invoke()) }));
+  return tauri && (async () => ({ pngBase64: toBase64(await invoke()) }));
 }
 
 async function withoutPanel<T>(run: () => Promise<T>): Promise<T> {
@@ -33,7 +29,7 @@ async function withoutPanel<T>(run: () => Promise<T>): Promise<T> {
   for (const { style } of own) style.setProperty('display', 'none', 'important');
   try {
     // The shell copies the last frame that was drawn.
-    if (own.length > 0) await new Promise<void>((resolve) => native.setTimeout(resolve, 50));
+    if (own.length > 0) await pause(50);
     return await run();
   } finally {
     own.forEach(({ style }, index) => (style.cssText = styles[index] ?? ''));

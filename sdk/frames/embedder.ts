@@ -7,9 +7,8 @@ import { native, safely } from '../native.ts';
 import type { Patches } from '../patch.ts';
 import type { Socket } from '../transport/link.ts';
 import { enterPeerMessage } from './peer-messages.ts';
-import { envelopeIn, wrapEnvelope } from './protocol.ts';
+import { envelopeIn, KNOCK_EVERY_MS, wrapEnvelope } from './protocol.ts';
 
-const KNOCK_EVERY_MS = 100;
 /** The embedder may still be connecting. After this many knocks the frame becomes a session of its own. */
 const MOST_KNOCKS = 30;
 const REDIAL_MS = 500;

@@ -61,7 +61,6 @@ function addPresence(part: Leaf<'text' | 'element'>, all: Reading[]): Reading | 
 
 export function withFrameReadings(window: string, index: number, part: Leaf, own: Reading): Reading {
   const frames = joinedFrames();
-  if (frames.length === 0) return own;
   const readingOf = (frame: JoinedFrame): Reading =>
     frame.windows.get(window)?.readings[index] ?? { unwatched: 'foreign-frame' };
   if (part.kind === 'text' || part.kind === 'element') {

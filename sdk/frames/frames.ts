@@ -6,12 +6,13 @@ import { finishTask, hold, requestLull, type Task } from '../cause/work.ts';
 import { resolveScope } from '../dom/find.ts';
 import { foreignFrames } from '../dom/roots.ts';
 import { contains } from '../dom/tree.ts';
-import { safely } from '../native.ts';
+import { loadedExtras, loadExtras, type Extras } from '../extras/load.ts';
+import { native, safely } from '../native.ts';
 import { currentMocks, onMocksChange } from '../network/mocks.ts';
 import type { Patches, Realm } from '../patch.ts';
-import { JoinedFrame, type Host } from './joined-frame.ts';
+import type { Host, JoinedFrame } from './joined-frame.ts';
 import { enterPeerMessage } from './peer-messages.ts';
-import { envelopeIn, type Envelope } from './protocol.ts';
+import { envelopeIn, KNOCK_EVERY_MS, type Envelope } from './protocol.ts';
 
 /** A frame's next document may not run the SDK. */
 const NAVIGATION_WAIT_MS = 3000;
@@ -40,6 +41,9 @@ export function joinedFrames(): JoinedFrame[] {
   return [...frames.values()];
 }
 
+/** The code that reads and drives joined frames, while there are any. */
+export const frameSupport = (): Extras | undefined => (joinedFrames().length > 0 ? loadedExtras() : undefined);
+
 export const unseenFrames = (): HTMLIFrameElement[] =>
   foreignFrames().filter((element) => !joinedFrames().some((frame) => frame.element === element));
 
@@ -57,9 +61,13 @@ export function observeFrames(realm: Realm, patches: Patches, host: Omit<Host, '
     navigations.set(frame.element, hold('a frame that is navigating', NAVIGATION_WAIT_MS, rootCause(action, true)));
   }
 
-  function admit({ source, origin }: MessageEvent, envelope: Envelope): void {
+  async function admit({ source, origin }: MessageEvent, envelope: Envelope): Promise<void> {
     const element = foreignFrames().find(({ contentWindow }) => contentWindow === source);
     if (!element || pass === undefined || envelope.pass !== pass || origin === 'null') return;
+    const knockedAt = native.now();
+    const { JoinedFrame } = await loadExtras();
+    // After a slow load the frame may have given up. If it has not, it knocks again.
+    if (native.now() - knockedAt > KNOCK_EVERY_MS / 2 || frames.has(envelope.frame) || patches.signal.aborted) return;
     for (const earlier of frames.values()) if (earlier.element === element) remove(earlier);
     const frame = new JoinedFrame(envelope.frame, element, origin, loaders.get(element), { ...host, onLeft });
     loaders.delete(element);
@@ -81,7 +89,8 @@ export function observeFrames(realm: Realm, patches: Patches, host: Omit<Host, '
     // In a frame, the rest is from its own embedder.
     if (!frame && envelope.pass === undefined && realm.parent !== realm.window) return;
     event.stopImmediatePropagation();
-    if (!frame) admit(event, envelope);
+    // A frame that cannot be let in stays a declared blind spot.
+    if (!frame) admit(event, envelope).catch(() => {});
     else if (frame.origin === event.origin && envelope.text) frame.receive(parseJson(envelope.text) as Inbound);
   });
   if (realm !== globalThis) return;

@@ -11,6 +11,9 @@ export interface Envelope {
   text?: string;
 }
 
+/** How often a frame asks to join. */
+export const KNOCK_EVERY_MS = 100;
+
 export const wrapEnvelope = (envelope: Envelope): unknown => ({ __reticleFrame: envelope });
 
 export const envelopeIn = ({ data }: MessageEvent<unknown>): Envelope | undefined =>

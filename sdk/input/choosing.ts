@@ -1,31 +1,24 @@
 import { normalize } from '../../schema/matching.ts';
-import { find } from '../dom/find.ts';
 import { nameOf } from '../dom/names.ts';
-import { onePass } from '../dom/pass.ts';
 import { isDisabled } from '../dom/states.ts';
 import { fold, shorten } from '../dom/text.ts';
-import { contains, is, rootOf } from '../dom/tree.ts';
-import { isVisible } from '../dom/visibility.ts';
+import { is } from '../dom/tree.ts';
 import { Refusal } from '../refusal.ts';
-import { aimInView } from './aim.ts';
-import { click } from './clicking.ts';
-import { firePicked, flush, type Pace } from './events.ts';
+import { firePicked, flush } from './events.ts';
 import { moveFocus } from './focus.ts';
 
-const OPENING_CHECKS = 30;
-const CHECK_MS = 25;
 const MOST_LISTED = 30;
 
 const labelOf = (option: Element) => (is(option, 'option') ? normalize(option.label) : nameOf(option));
 const valueOf = (option: Element) =>
   is(option, 'option') ? option.value : (option.getAttribute('data-value') ?? option.getAttribute('data-key'));
 
-const matchOption = <Option extends Element>(options: Option[], wanted: string) =>
+export const matchOption = <Option extends Element>(options: Option[], wanted: string) =>
   options.find((option) => valueOf(option) === wanted) ??
   options.find((option) => labelOf(option) === normalize(wanted)) ??
   options.find((option) => fold(labelOf(option)) === fold(wanted));
 
-function requireOption<Option extends Element>(options: Option[], wanted: string): Option {
+export function requireOption<Option extends Element>(options: Option[], wanted: string): Option {
   const option = matchOption(options, wanted);
   if (option && !isDisabled(option)) return option;
   const details = {
@@ -53,26 +46,4 @@ export async function chooseNative(list: HTMLSelectElement, chosen: HTMLOptionEl
   list.selectedIndex = -1;
   for (const option of chosen) option.selected = true;
   firePicked(list);
-}
-
-const openOptions = onePass((widget: Element): Element[] => {
-  const popup =
-    widget.role === 'listbox' ? widget : rootOf(widget).getElementById(widget.getAttribute('aria-controls') ?? '');
-  return ['option', 'menuitemradio', 'menuitem']
-    .flatMap((role) => find({ role }))
-    .filter((option) => !is(option, 'option') && (!popup || contains(popup, option)) && isVisible(option));
-});
-
-/** Opens a list that the page draws itself, and clicks each option. */
-export async function chooseDrawn(widget: Element, values: string[], pace: Pace): Promise<void> {
-  for (const value of values) {
-    if (widget.role !== 'listbox' && widget.ariaExpanded !== 'true') await click(widget, {}, pace);
-    const ready = onePass(() => matchOption(openOptions(widget), value));
-    await pace(CHECK_MS);
-    for (let check = 0; check < OPENING_CHECKS && !ready(); check++) await pace(CHECK_MS);
-    const option = onePass(requireOption)(openOptions(widget), value);
-    aimInView(option);
-    await click(option, {}, pace);
-    await pace();
-  }
 }

@@ -2,7 +2,7 @@ import type { ActionArgs } from '../../schema/actions.ts';
 import { aim } from './aim.ts';
 import { flush, type Pace } from './events.ts';
 import { holding } from './keyboard.ts';
-import { parseModifiers } from './keys.ts';
+import { parseModifiers } from './modifiers.ts';
 import { movePointer, Press } from './pointer.ts';
 
 export async function hover(el: Element, { modifiers, holdMs }: ActionArgs, pace: Pace): Promise<void> {

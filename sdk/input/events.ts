@@ -7,6 +7,14 @@ export interface Modifiers {
   shiftKey?: boolean;
 }
 
+/** A key, and the modifiers that are down with it. */
+export interface Chord {
+  key: string;
+  code: string;
+  keyCode: number;
+  modifiers: Modifiers;
+}
+
 /** Yields a task, or waits, and keeps the action's cause. */
 export type Pace = (ms?: number) => Promise<void>;
 

@@ -1,7 +1,7 @@
 // Firefox's `Selection.modify` does not reach into fields, and knows no `documentboundary`, so those moves are made here.
 import { realmOf } from '../dom/tree.ts';
 import type { Field } from './editing.ts';
-import { graphemes } from './keys.ts';
+import { graphemes } from './graphemes.ts';
 
 export const isGecko = 'mozInnerScreenX' in globalThis;
 

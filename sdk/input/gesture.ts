@@ -8,16 +8,14 @@ import { aim, aimInView } from './aim.ts';
 import { controlFor } from './controls.ts';
 import { isPicker, moveCaret, selectContent } from './editing.ts';
 import { takeKeyboard } from './keyboard.ts';
-import { MODIFIER_FLAGS, parseChord, parseModifiers } from './keys.ts';
-
-const namesOf = (held: ReturnType<typeof parseModifiers>) =>
-  Object.entries(MODIFIER_FLAGS).flatMap(([name, flag]) => (held[flag] ? [name] : []));
+import { parseChord } from './keys.ts';
+import { keysHeld, parseModifiers } from './modifiers.ts';
 
 /** Returns nothing for an action that a person does in the browser's own widgets, such as a file or date picker. */
 export async function planGesture(target: Element, action: ActionName, args: ActionArgs): Promise<Gesture | undefined> {
   const el = controlFor(target, action);
   if (is(el, 'select') && action !== 'press') return undefined;
-  const modifiers = namesOf(parseModifiers(args.modifiers));
+  const modifiers = keysHeld(parseModifiers(args.modifiers));
   const pointing = (clicks: number) => ({ at: inTab(el, aimInView(el)), clicks, modifiers });
   switch (action) {
     case 'hover':
@@ -34,7 +32,7 @@ export async function planGesture(target: Element, action: ActionName, args: Act
     case 'press': {
       const chord = parseChord(String(args.text ?? args.key ?? args.value), args.modifiers);
       await takeKeyboard(el);
-      return { chord: chord.key, modifiers: namesOf(chord.modifiers) };
+      return { chord: chord.key, modifiers: keysHeld(chord.modifiers) };
     }
     case 'type':
     case 'fill':

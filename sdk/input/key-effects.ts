@@ -17,12 +17,14 @@ import {
   takesText,
   type Edit,
 } from './editing.ts';
-import { fire, firePicked, type Modifiers } from './events.ts';
-import { moveFocus, nextTabStop, radioGroup } from './focus.ts';
+import { fire, firePicked, type Chord, type Modifiers } from './events.ts';
+import { moveFocus } from './focus.ts';
 import { isGecko } from './gecko.ts';
-import { IS_APPLE, sendsKeyPress, type Chord } from './keys.ts';
+import { sendsKeyPress } from './keys.ts';
 import { withMinLengths } from './min-length.ts';
+import { IS_APPLE } from './modifiers.ts';
 import { openPopovers } from './pointer.ts';
+import { nextTabStop, radioGroup } from './tab-order.ts';
 
 const BUTTON = 'button,summary,input:is([type=button],[type=submit],[type=reset],[type=image],[type=file])';
 const STEPS: Record<string, number> = {

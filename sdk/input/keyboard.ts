@@ -1,10 +1,8 @@
 import { deepActiveElement } from '../dom/roots.ts';
 import { contains, is } from '../dom/tree.ts';
-import { fire, flush, type Modifiers, type Pace } from './events.ts';
+import { fire, flush, type Chord, type Modifiers } from './events.ts';
 import { isFocusable, moveFocus } from './focus.ts';
-import { isGecko } from './gecko.ts';
-import { afterKeyDown, afterKeyPress, afterKeyUp } from './key-effects.ts';
-import { chordFor, isPrintable, MODIFIER_FLAGS, sendsKeyPress, type Chord } from './keys.ts';
+import { keysHeld, MODIFIER_KEYS, modifierChord, parseModifiers } from './modifiers.ts';
 
 /** Gives `el` the keyboard, unless something inside it has it already. True if focus moved. */
 export async function takeKeyboard(el: Element): Promise<boolean> {
@@ -30,37 +28,18 @@ export function fireKey(el: Element, type: string, { key, code, keyCode, modifie
     charCode,
     keyCode: number,
     which: number,
-    location: key in MODIFIER_FLAGS ? 1 : 0,
+    location: key in MODIFIER_KEYS ? 1 : 0,
     ...modifiers,
   });
 }
 
-/** Presses and releases one key. Each event goes to whatever has focus by then. */
-export async function pressKey(el: Element, chord: Chord, hold?: () => ReturnType<Pace>): Promise<void> {
-  const { key, modifiers } = chord;
-  const pressed = keyTarget(el);
-  const allowed = fireKey(pressed, 'keydown', chord);
-  await flush();
-  if (allowed) {
-    afterKeyDown(keyTarget(el), chord);
-    const types = (isPrintable(key) || (key === 'Enter' && (isGecko || !is(pressed, 'a')))) && sendsKeyPress(modifiers);
-    if (types && fireKey(keyTarget(el), 'keypress', chord)) afterKeyPress(keyTarget(el), chord);
-    await flush();
-  }
-  await hold?.();
-  const released = keyTarget(el);
-  if (fireKey(released, 'keyup', chord) && allowed && released === pressed) afterKeyUp(released, chord);
-  await flush();
-}
-
 /** Runs `gesture` with the modifier keys down. */
 export async function holding(el: Element, modifiers: Modifiers, gesture: () => Promise<void>): Promise<void> {
-  const keys = Object.entries(MODIFIER_FLAGS).filter(([, flag]) => modifiers[flag]);
-  const held: Modifiers = {};
-  for (const [key, flag] of keys)
-    fireKey(keyTarget(el), 'keydown', chordFor(key, Object.assign(held, { [flag]: true })));
+  const keys = keysHeld(modifiers);
+  const heldUpTo = (count: number) => parseModifiers(keys.slice(0, count));
+  for (const [index, key] of keys.entries()) fireKey(keyTarget(el), 'keydown', modifierChord(key, heldUpTo(index + 1)));
   if (keys.length > 0) await flush();
   await gesture();
-  for (const [key, flag] of keys.toReversed())
-    fireKey(keyTarget(el), 'keyup', chordFor(key, Object.assign(held, { [flag]: false })));
+  for (const [index, key] of [...keys.entries()].reverse())
+    fireKey(keyTarget(el), 'keyup', modifierChord(key, heldUpTo(index)));
 }

@@ -1,25 +1,12 @@
 import { Refusal } from '../refusal.ts';
-import type { Modifiers } from './events.ts';
-
-export interface Key {
-  key: string;
-  code: string;
-  keyCode: number;
-}
-export interface Chord extends Key {
-  modifiers: Modifiers;
-}
-
-export const IS_APPLE = /Mac|iPhone|iPad/.test(navigator.userAgent);
-export const MODIFIER_FLAGS = { Control: 'ctrlKey', Alt: 'altKey', Shift: 'shiftKey', Meta: 'metaKey' } as const;
+import type { Chord, Modifiers } from './events.ts';
+import { graphemes } from './graphemes.ts';
+import { MODIFIER_KEYS, modifierChord, modifierNamed, parseModifiers } from './modifiers.ts';
 
 const NAMED: Record<string, number> = {
   Backspace: 8,
   Tab: 9,
   Enter: 13,
-  Shift: 16,
-  Control: 17,
-  Alt: 18,
   CapsLock: 20,
   Escape: 27,
   Insert: 45,
@@ -32,21 +19,13 @@ const NAMED: Record<string, number> = {
   ArrowRight: 39,
   ArrowDown: 40,
   Delete: 46,
-  Meta: 91,
   ContextMenu: 93,
   ...Object.fromEntries(Array.from({ length: 12 }, (_, index) => [`F${index + 1}`, 112 + index])),
 };
 
-const SHORTCUT = IS_APPLE ? 'Meta' : 'Control';
 const SPELLINGS = new Map(
   Object.entries({
     ...Object.fromEntries(Object.keys(NAMED).map((name) => [name.toLowerCase(), name])),
-    ctrl: 'Control',
-    cmd: 'Meta',
-    command: 'Meta',
-    option: 'Alt',
-    mod: SHORTCUT,
-    controlormeta: SHORTCUT,
     esc: 'Escape',
     return: 'Enter',
     '\n': 'Enter',
@@ -79,16 +58,16 @@ const SYMBOLS: (readonly [string, string, number])[] = [
   ['\'"', 'Quote', 222],
 ];
 
-export const graphemes = (text: string): string[] =>
-  Array.from(new Intl.Segmenter().segment(text), ({ segment }) => segment);
 export const sendsKeyPress = ({ ctrlKey, metaKey, altKey }: Modifiers): boolean => !ctrlKey && !metaKey && !altKey;
-export const isPrintable = (key: string): boolean => !Object.hasOwn(NAMED, key);
+export const isPrintable = (key: string): boolean => !Object.hasOwn(NAMED, key) && !Object.hasOwn(MODIFIER_KEYS, key);
 
 /** The key with this name, or the one that types this character. */
 export function chordFor(name: string, held: Modifiers = {}): Chord {
+  const modifier = modifierNamed(name);
+  if (modifier) return modifierChord(modifier, held);
   const key = SPELLINGS.get(name.toLowerCase()) ?? name;
   const named = isPrintable(key) ? undefined : NAMED[key];
-  if (named) return { key, code: key in MODIFIER_FLAGS ? `${key}Left` : key, keyCode: named, modifiers: held };
+  if (named) return { key, code: key, keyCode: named, modifiers: held };
   const commands = held.ctrlKey || held.metaKey || held.altKey;
   if (/^[a-z]$/i.test(key)) {
     const upper = key.toUpperCase();
@@ -106,19 +85,6 @@ export function chordFor(name: string, held: Modifiers = {}): Chord {
   return { key: (shiftKey && characters[1]) || key, code, keyCode, modifiers: { ...held, shiftKey } };
 }
 
-export function parseModifiers(names: string[] = []): Modifiers {
-  const modifiers: Modifiers = {};
-  for (const name of names) {
-    const key = SPELLINGS.get(name.trim().toLowerCase()) ?? '';
-    if (!(key in MODIFIER_FLAGS))
-      throw new Refusal('bad-argument', 'A modifier is one of Control, Shift, Alt, Meta and ControlOrMeta.', {
-        modifier: name,
-      });
-    modifiers[MODIFIER_FLAGS[key as keyof typeof MODIFIER_FLAGS]] = true;
-  }
-  return modifiers;
-}
-
 /** Reads "Enter", "a", "KeyA", "Control+a" or "Control++". */
 export function parseChord(spelling: string, modifiers: string[] = []): Chord {
   const parts = spelling.split(/(?<=[^+])\+(?=.)/);
@@ -126,7 +92,7 @@ export function parseChord(spelling: string, modifiers: string[] = []): Chord {
   const name = /^Key[A-Z]$/.test(last)
     ? last.slice(3).toLowerCase()
     : (SYMBOLS.find(([, code]) => code === last)?.[0][0] ?? last);
-  if (!SPELLINGS.has(name.toLowerCase()) && graphemes(name).length !== 1)
+  if (!SPELLINGS.has(name.toLowerCase()) && !modifierNamed(name) && graphemes(name).length !== 1)
     throw new Refusal(
       'bad-argument',
       'press takes one key, such as "Enter", "ArrowDown", "a" or "Control+a". For words, use type.',

@@ -2,7 +2,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { userEvent } from 'vitest/browser';
 import { act, byId, refusalOf, show, showFrame } from '../dom/testing/page.ts';
 import { isGecko } from './gecko.ts';
-import { checkAction, perform } from './perform.ts';
+import { checkAction, perform, prepareFor } from './perform.ts';
 
 const TYPES =
   `pointerdown mousedown pointerup mouseup click auxclick dblclick contextmenu focusin focusout keydown keypress keyup
@@ -268,7 +268,8 @@ test.each([
   ['submit', '<input id=a>', {}],
   ['upload', '<input id=a type=file>', {}],
   ['drag', '<p id=a></p>', {}],
-])('refuses %s on %s with %j', (action, html, args) => {
+])('refuses %s on %s with %j', async (action, html, args) => {
   show(html);
+  await prepareFor(action, args);
   expect(refusalOf(() => checkAction(byId('a'), action, args)).code).toBe('bad-argument');
 });

@@ -1,9 +1,7 @@
-import type { AnimationsResult } from '../../schema/page-reads.ts';
 import { delayed, enter, currentCause, isWork, type Cause } from '../cause/cause.ts';
 import { layoutCause } from '../cause/layout.ts';
 import { likeOf } from '../cause/likeness.ts';
 import { finishTask, hold } from '../cause/work.ts';
-import { sourceOf } from '../dom/source.ts';
 import { native, safely } from '../native.ts';
 import type { Patches, Realm } from '../patch.ts';
 import { report } from '../report.ts';
@@ -79,21 +77,3 @@ export const isAnimating = (): boolean =>
     .some(
       (animation) => animation.playState === 'running' && animation.effect?.getComputedTiming().endTime !== Infinity,
     );
-
-const MOST_LISTED = 30;
-
-export function readAnimations(): AnimationsResult {
-  const running = document.getAnimations().flatMap((animation: Animation & Partial<CSSAnimation & CSSTransition>) => {
-    const effect = animation.effect as KeyframeEffect | null;
-    if (!effect?.target || animation.playState === 'finished') return [];
-    const leftMs = Math.max(0, Math.round(Number(effect.getComputedTiming().endTime) - Number(animation.currentTime)));
-    return {
-      name: animation.animationName ?? animation.transitionProperty ?? (animation.id || 'animate'),
-      target: selectorOf(effect.target),
-      source: sourceOf(effect.target),
-      paused: animation.playState === 'paused' || undefined,
-      remainingMs: Number.isFinite(leftMs) ? leftMs : undefined,
-    };
-  });
-  return { running: running.slice(0, MOST_LISTED), total: running.length > MOST_LISTED ? running.length : undefined };
-}

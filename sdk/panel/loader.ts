@@ -1,16 +1,13 @@
 // The runtime's side of the panel: when it loads, and how it is kept apart from the app.
 import type { Presentation } from '../../schema/people.ts';
-import { LIMITS } from '../../schema/constants.ts';
+import { importAsset } from '../assets.ts';
 import { unknownCause } from '../cause/cause.ts';
-import { sourceOf, summarize } from '../dom/describe.ts';
-import { isControl } from '../dom/roles.ts';
 import { behindPanel } from '../dom/roots.ts';
-import { closest, frameOf } from '../dom/tree.ts';
+import { frameOf } from '../dom/tree.ts';
+import { loadExtras } from '../extras/load.ts';
 import { isHydrated } from '../frameworks/hydration.ts';
 import type { ConnectOptions } from '../hub.ts';
-import { elementAt } from '../input/aim.ts';
-import { native, safely } from '../native.ts';
-import { pageUrl } from '../observers/route.ts';
+import { native, pause, safely } from '../native.ts';
 import type { Patches } from '../patch.ts';
 import { report } from '../report.ts';
 import type { MountPanel, Panel, PanelServices } from './contract.ts';
@@ -54,19 +51,11 @@ export function isolatePanel(patches: Patches): void {
   });
 }
 
-const pick: PanelServices['pick'] = (x, y) => {
-  const hit = elementAt(document, x, y);
-  if (!hit) return undefined;
-  const el = closest(hit, isControl) ?? hit;
-  const source = sourceOf(el)?.slice(0, LIMITS.noteChars);
-  return { box: el.getBoundingClientRect(), element: summarize(el), source, url: pageUrl() };
-};
-
 /** Loads the panel once the app is up. Returns the function to call when `options` have changed. */
 export function loadPanel(
   patches: Patches,
   options: ConnectOptions,
-  recorder: PanelServices['recorder'],
+  loadRecorder: () => Promise<PanelServices['recorder']>,
   isBusy: () => boolean,
 ): () => void {
   const isWanted = () => !patches.signal.aborted && (options.present ?? (!navigator.webdriver && self === top));
@@ -75,14 +64,14 @@ export function loadPanel(
 
   async function load(): Promise<void> {
     const isUp = () => document.readyState === 'complete' && isHydrated(document.body) && !isBusy();
-    do await new Promise<void>((done) => native.setTimeout(done, RETRY_MS));
+    do await pause(RETRY_MS);
     while (isWanted() && !isUp());
     if (!isWanted()) return;
-    // Unlike a script tag, this adds nothing to the document and inherits the page's nonce.
-    const url = new URL(`${options.assets}panel.js`, location.href).href;
-    const { mountPanel } = (await import(/* @vite-ignore */ /* webpackIgnore: true */ url)) as {
-      mountPanel: MountPanel;
-    };
+    const [{ mountPanel }, { pick }, recorder] = await Promise.all([
+      importAsset<{ mountPanel: MountPanel }>('panel.js'),
+      loadExtras(),
+      loadRecorder(),
+    ]);
     if (!isWanted()) return;
     panel = mountPanel({ report: tell, later: native.setTimeout, pick, recorder });
     tell({ type: 'panel.opened', data: {} });

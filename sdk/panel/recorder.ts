@@ -9,12 +9,9 @@ import { isControl } from '../dom/roles.ts';
 import { isDisabled } from '../dom/states.ts';
 import { isButtonInput, textOf } from '../dom/text.ts';
 import { closest, is, isEditable, isToggle, parentOf, styleOf } from '../dom/tree.ts';
-import { safely } from '../native.ts';
 import { pageUrl } from '../observers/route.ts';
-import type { Patches } from '../patch.ts';
 import { report } from '../report.ts';
 import { noteSecret } from '../secrets.ts';
-import { carry } from '../transport/handoff.ts';
 
 type Started = EventData<'action.started'>;
 
@@ -49,30 +46,24 @@ function modifiersOf(event: MouseEvent | KeyboardEvent): ActionArgs | undefined 
 }
 
 export class Recorder {
-  /** How many steps have been recorded, while it is on. */
-  steps: number | undefined = carry('demonstration', () => this.steps);
   /** A field's typing is one step, reported when the person moves on. */
   #typing: { field: Element; step: Started } | undefined;
 
   constructor(
-    patches: Patches,
+    /** How many steps have been recorded, while it is on. */
+    public steps: number | undefined,
     private readonly begin: (started: Started) => Cause,
     private readonly onStep: () => void,
-  ) {
-    const on = <E extends Event>(types: string, record: (target: Element, event: E) => void) =>
-      patches.listen<E>(window, types, (event) => {
-        if (this.steps === undefined || !event.isTrusted || isActing()) return;
-        safely(() => record(event.composedPath()[0] as Element, event));
-      });
-    // A menu opens as the button goes down, but a finger that goes down may be about to scroll.
-    on<PointerEvent>('pointerdown click', (hit, event) => {
-      const isMoment = event.type === (event.pointerType === 'touch' ? 'click' : 'pointerdown');
-      if (isMoment && event.button === 0) this.#activate(controlAt(hit), modifiersOf(event));
-    });
-    on('dblclick', (hit) => !controlAt(hit) && this.#record(stepOn(hit, 'dblclick')));
-    on<KeyboardEvent>('keydown', (el, event) => this.#onKey(el, event));
-    on('input', (el) => this.#onInput(el));
-    on('pagehide', () => this.#endTyping());
+  ) {}
+
+  handle(event: Event): void {
+    if (this.steps === undefined || !event.isTrusted || isActing()) return;
+    const hit = event.composedPath()[0] as Element;
+    if (event.type === 'pagehide') this.#endTyping();
+    else if (event.type === 'input') this.#onInput(hit);
+    else if (event.type === 'keydown') this.#onKey(hit, event as KeyboardEvent);
+    else if (event.type !== 'dblclick') this.#onPointer(hit, event as PointerEvent);
+    else if (!controlAt(hit)) this.#record(stepOn(hit, 'dblclick'));
   }
 
   start(): void {
@@ -84,6 +75,12 @@ export class Recorder {
     this.#endTyping();
     report({ type: 'demonstration.ended', data: { steps: this.steps ?? 0, name } }, true, unknownCause);
     this.steps = undefined;
+  }
+
+  /** A menu opens as the button goes down, but a finger that goes down may be about to scroll. */
+  #onPointer(hit: Element, event: PointerEvent): void {
+    const isMoment = event.type === (event.pointerType === 'touch' ? 'click' : 'pointerdown');
+    if (isMoment && event.button === 0) this.#activate(controlAt(hit), modifiersOf(event));
   }
 
   #activate(el: Element | undefined, args?: ActionArgs): void {

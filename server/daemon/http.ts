@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import websocket from '@fastify/websocket';
 import { fastify, type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
 import { distFile } from '../../adapters/package-files.ts';
-import { LIMITS, SOCKET_PATH, VERSION } from '../../schema/constants.ts';
+import { LIMITS, SDK_ASSETS, SOCKET_PATH, VERSION } from '../../schema/constants.ts';
 import { serveConnection } from '../bridge/connection.ts';
 import { summaryOf } from '../bridge/sessions.ts';
 import type { Dashboard } from '../dashboard/dashboard.ts';
@@ -35,7 +35,7 @@ function serveSdk(app: FastifyInstance, services: Services): void {
     const options = JSON.stringify({ url: `ws://${origin}${SOCKET_PATH}`, assets: `http://${origin}/` });
     return script(reply, `globalThis.__reticleOptions??=${options};${readFileSync(distFile('page.js'), 'utf8')}`);
   });
-  for (const name of ['worker.js', 'panel.js', 'clock.js'])
+  for (const name of SDK_ASSETS)
     app.get(`/${name}`, (_request, reply) => script(reply, readFileSync(distFile(name), 'utf8')));
 }
 

@@ -1,0 +1,20 @@
+// What most pages never need. Code that only this file leads to stays out of dist/page.js, so import it nowhere else.
+export { awaitLateWork } from '../cause/late-work.ts';
+export { advance } from '../clock/advance.ts';
+export { capture } from '../desktop/capture.ts';
+export { inspect } from '../dom/inspect.ts';
+export { layout } from '../dom/layout.ts';
+export { scrollTo } from '../dom/scroll-to.ts';
+export { actInFrame } from '../frames/frame-actions.ts';
+export { checkFrames, withFrameReadings } from '../frames/frame-claims.ts';
+export { findTarget, withFrames } from '../frames/frame-reads.ts';
+export { JoinedFrame } from '../frames/joined-frame.ts';
+export { EXTRA_PLANS } from '../input/extra-plans.ts';
+export { planGesture } from '../input/gesture.ts';
+export { readAnimations } from '../observers/animation-list.ts';
+export { confine } from '../observers/confinement.ts';
+export { pick } from '../panel/pick.ts';
+export { Recorder } from '../panel/recorder.ts';
+export { indexedContents } from '../stores/indexed-contents.ts';
+export { readState } from '../stores/read-state.ts';
+export { readStorage } from '../stores/read-storage.ts';

@@ -1,0 +1,50 @@
+// The actions whose code comes with the extras.
+import { resolveTarget } from '../dom/target.ts';
+import { is } from '../dom/tree.ts';
+import { Refusal } from '../refusal.ts';
+import { chooseNative, nativeOptions } from './choosing.ts';
+import { CHOOSER } from './controls.ts';
+import { drag } from './dragging.ts';
+import { chooseDrawn } from './drawn-lists.ts';
+import { holding, takeKeyboard } from './keyboard.ts';
+import { parseChord } from './keys.ts';
+import { parseModifiers } from './modifiers.ts';
+import { refuse, textFor, type Plan } from './plan.ts';
+import { pressKey, type } from './typing.ts';
+import { upload } from './uploading.ts';
+
+export const EXTRA_PLANS = {
+  type(el, args) {
+    const text = textFor(el, args.text ?? args.value, 'type needs args.text, a string.');
+    return ({ pace }) => type(el, text, pace);
+  },
+  press(el, { text, key, value, modifiers, holdMs }) {
+    const spelling = text ?? key ?? value;
+    if (typeof spelling !== 'string') refuse('press needs args.text, a key such as "Enter" or "Control+a".');
+    const chord = parseChord(spelling, modifiers);
+    return async ({ pace }) => {
+      await takeKeyboard(el);
+      await holding(el, chord.modifiers, () => pressKey(el, chord, holdMs ? () => pace(holdMs) : undefined));
+    };
+  },
+  select(el, args, target) {
+    const value = args.value ?? args.text ?? (is(target, 'option') ? target.value : undefined);
+    if (value === undefined) refuse("select needs args.value: an option's value or label, or a list of them.");
+    if (!el.matches(CHOOSER))
+      refuse('The target is not a select, combobox or listbox. Click it, then click the option.', el);
+    if (!is(el, 'select')) return ({ pace }) => chooseDrawn(el, [value].flat(), pace);
+    const chosen = nativeOptions(el, [value].flat());
+    return () => chooseNative(el, chosen);
+  },
+  upload(el, args) {
+    if (args.path === undefined && args.content === undefined && args.name === undefined)
+      refuse('upload needs args.path, or args.name with args.content.');
+    return ({ file, pace }) => upload(el, args, file, pace);
+  },
+  drag(el, { to, toRef, modifiers, holdMs }) {
+    if (!to && toRef === undefined) refuse('drag needs args.to, a query, or args.toRef.');
+    const goal = resolveTarget({ ref: toRef, target: to });
+    if (goal.ownerDocument !== el.ownerDocument) throw new Refusal('unsupported', 'A drag cannot leave its frame.');
+    return ({ pace }) => drag(el, goal, parseModifiers(modifiers), holdMs, pace);
+  },
+} satisfies Record<string, Plan>;
