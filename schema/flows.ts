@@ -39,6 +39,7 @@ export const flowSteps = {
   scrollTo: Strict({ scrollTo: ScrollToArgs }),
 };
 export type ActionStep = Static<typeof flowSteps.action>;
+export type GroupClaim = Static<typeof flowSteps.until>;
 export type FlowStep = Static<(typeof flowSteps)[keyof typeof flowSteps]>;
 
 /** A page at `path`, the open desktop window at `path`, or a program that `command` starts. */

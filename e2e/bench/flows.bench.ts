@@ -1,5 +1,5 @@
 // A replay beside the same journey in Playwright, and the gate beside a bare Node.
-import { execFile, execFileSync } from 'node:child_process';
+import { execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -99,11 +99,8 @@ async function gates({ project }: Rig, report: Parameters<Benchmark>[0]): Promis
       insert into events (session, at, type, background, data) select 's', i, 'signal.emitted', 0, json_object('name', 'tick', 'data', i) from n`);
   })();
   db.close();
-  for (const args of [
-    ['add', '-A'],
-    ['commit', '-m', 'flows'],
-  ])
-    git(project, ...args);
+  project.git('add', '-A');
+  project.git('commit', '-m', 'flows');
   const { gate, node } = await race(9, { gate: () => passes(project, 'gate'), node: bareNode });
   report({
     name: `\`gate\`, ${FLOWS} flows, a million events`,
@@ -114,17 +111,11 @@ async function gates({ project }: Rig, report: Parameters<Benchmark>[0]): Promis
   });
 }
 
-const git = ({ root }: Project, ...args: string[]) =>
-  execFileSync('git', ['-c', 'user.name=bench', '-c', 'user.email=bench@example.com', ...args], {
-    cwd: root,
-    stdio: 'pipe',
-  });
-
 const benchmark: Benchmark = async (report) => {
   const rig = await startRig(undefined, (project) => {
     project.env.RETICLE_SECRET_PASSWORD = 'correct-horse';
     project.write('.gitignore', 'node_modules\ntest-results\n');
-    git(project, 'init');
+    project.git('init');
   });
   try {
     await replays(rig, report);

@@ -123,6 +123,25 @@ it('does not pass a flow whose last action fails after its verdict', async () =>
   });
 });
 
+it('fails on the late fault of an action with no claim, and logs no verdict for one that has none', async () => {
+  const steps = [fill('Title', 'Tea'), click('Help', { signal: 'helped' }), click('Sync')];
+  project.write('.reticle/flows/late.json', JSON.stringify({ start: { path: '/' }, steps }));
+  expect(await call('flow_replay', { flowName: 'late' })).toMatchObject({
+    status: 'error',
+    step: 2,
+    evidence: { status: 500 },
+    failedAt: expect.stringContaining('src/main.js'),
+  });
+  const sql = "select claim from verdicts join runs using (session) where flow = 'late'";
+  expect((await call('sql', { sql })).rows).toEqual([{ claim: expect.stringContaining('helped') }]);
+});
+
+it('judges a claim over actions that begin with loading the start page', async () => {
+  const steps = [{ action: 'navigate', url: '/' }, click('Help'), { until: { signal: 'helped' }, over: 2 }];
+  project.write('.reticle/flows/both.json', JSON.stringify({ start: { path: '/' }, steps }));
+  expect(await call('flow_replay', { flowName: 'both' })).toEqual({ status: 'ok' });
+});
+
 it('replays mocks, a claim on the page load, and a failure that an assert expects', async () => {
   await save('refusal', [
     ['navigate', { url: '/?again', until: { net: { urlContains: '/api/notes', status: 200 } } }],
@@ -166,6 +185,9 @@ it('runs a flow once for all that start from its state', async () => {
     project.write(`.reticle/flows/${name}.json`, JSON.stringify({ from: 'first', start: { path: '/' }, steps }));
   expect(await call('flow_verify')).toMatchObject({ passed: 3 });
   expect((await call('project', { name: 'first' })).runs).toHaveLength(1);
+  // Only the first loads this module, but the others start from what it stored.
+  await edit('src/help.js', (text) => text.replace('notes', 'other'));
+  expect((await call('context')).flows).toEqual({ outdated: ['first', 'second', 'third'] });
 });
 
 it('is not held up by an edit to another page that the dev server has served', async () => {

@@ -190,7 +190,8 @@ describe('native input', () => {
 test('scroll_to reveals a row of a virtual list, and tells a missing row from an unfinished search', async () => {
   await visit('/rows');
   expect(await call('scroll_to', { name: 'Row 250', maxScrolls: 2 })).toMatchObject({ found: false, exhausted: false });
-  const { element } = await call('look', { action: 'scroll_to', name: 'Row 250', maxScrolls: '30' });
+  expect((await call('look', { action: 'scroll_to', name: 'Row 250' })).error).toContain('through reticle_run');
+  const { element } = await call('run', { tool: 'scroll_to', args: { name: 'Row 250', maxScrolls: '30' } });
   const until = { kind: 'signal', name: 'picked', dataMatches: { index: 250 } };
   expect((await call('act_and_wait', { ref: element.ref, action: 'click', until })).verified).toBe('yes');
   expect(await call('scroll_to', { name: 'Row 300', maxScrolls: 40 })).toMatchObject({ found: false, exhausted: true });

@@ -7,7 +7,7 @@ import { UserError } from '../../schema/user-error.ts';
 import { newId, type Session } from '../bridge/session.ts';
 import { sessionIdOf } from '../bridge/session-id.ts';
 import type { Services } from '../daemon/services.ts';
-import { LiveWindow, type Ruled } from '../verdicts/live-window.ts';
+import { LiveWindow, type Asked, type Ruled } from '../verdicts/live-window.ts';
 import { partsOf } from '../verdicts/parse-claim.ts';
 import { briefly } from './browsers.ts';
 
@@ -25,6 +25,7 @@ export interface Load {
   arrivalMs?: number;
   /** In force from the page's first request. */
   mocks?: Mock[];
+  skipsUnclaimed?: Asked['skipsUnclaimed'];
   signal?: AbortSignal;
 }
 
@@ -81,7 +82,7 @@ export async function loadAndJudge(
   { page, key }: { page: Page; key: string },
   load: Load,
 ): Promise<Loaded & { session: Session }> {
-  const { claim, mocks, signal, timeoutMs = DEFAULT_TIMEOUT_MS } = load;
+  const { claim, mocks, signal, skipsUnclaimed, timeoutMs = DEFAULT_TIMEOUT_MS } = load;
   const { href, pathname, search } = webUrl(load.url);
   const [id, actionId, requestId, windowId] = [sessionIdOf(key), newId(), newId(), newId()];
   const stamp = { at: Date.now(), cause: actionId };
@@ -112,6 +113,7 @@ export async function loadAndJudge(
     since: (started?.seq ?? 1) - 1,
     actions: [actionId],
     isRecorded: true,
+    skipsUnclaimed,
     timeoutMs,
     signal,
   });

@@ -1,5 +1,5 @@
 // Cookies and storage to start a tab with. A saved state stays in the daemon's memory, and is never written or shown.
-import { existsSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { readText } from '../../adapters/json-file.ts';
 import { isRecord, parseJson } from '../../schema/matching.ts';
@@ -20,7 +20,7 @@ export async function saveLoginState(services: Services, session: Session, name:
 export function loginState({ root }: Services, given: string | object | undefined): StorageState {
   if (given === undefined) return undefined;
   if (typeof given === 'string' && saved.has(given)) return saved.get(given);
-  if (typeof given === 'string' && !existsSync(resolve(root, given)))
+  if (typeof given === 'string' && !statSync(resolve(root, given), { throwIfNoEntry: false })?.isFile())
     throw new UserError('storageState is neither a saved name nor a file. Saved states end with the daemon.', {
       saved: [...saved.keys()],
     });

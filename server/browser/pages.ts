@@ -22,7 +22,11 @@ async function findRemote({ browsers }: Services, session: Session): Promise<Pag
     return undefined;
   }
   // With no listener, Playwright dismisses the dialogs that are meant for the person.
-  page.on('dialog', () => {}).once('close', () => (remotePages.delete(session), giveBack()));
+  page.on('dialog', () => {});
+  page.once('close', () => {
+    remotePages.delete(session);
+    giveBack();
+  });
   remotePages.set(session, page);
   return page;
 }

@@ -6,16 +6,16 @@ import { UserError } from '../../schema/user-error.ts';
 import { newId, type Session } from '../bridge/session.ts';
 import { sessionIdOf } from '../bridge/session-id.ts';
 import type { Services } from '../daemon/services.ts';
+import { closeWhenAbandoned } from './abandonment.ts';
 import { briefly, closeQuietly } from './browsers.ts';
 import { handOver, loadAndJudge, webUrl, type Load, type Loaded } from './load.ts';
 
 const MOST_TABS = 32;
-const UNUSED_CLOSE_MS = 30 * 60_000;
 
-export type StorageState = BrowserContextOptions['storageState'];
+export type StorageState = Exclude<BrowserContextOptions['storageState'], string>;
 
 export interface TabOptions extends Load {
-  /** Cookies and storage to start with: what `context.storageState()` gave, or the path of a file that holds it. */
+  /** Cookies and storage to start with: what `context.storageState()` gave. */
   storageState?: StorageState;
   viewport?: Viewport;
   /** The agent whose calls go here when they name no session. The tab closes when that agent leaves. */
@@ -75,11 +75,7 @@ export async function openTab(services: Services, options: TabOptions): Promise<
     page.once('close', () => void close()).once('crash', () => void close());
     await handOver(page, { key });
 
-    const onAgentLeft = (agent: string) => void (agent === owner && close());
-    sessions.on('agentLeft', onAgentLeft);
-    const isUnused = () => !headed && Date.now() - (sessions.get(id)?.lastAskedAt ?? 0) > UNUSED_CLOSE_MS;
-    const watch = setInterval(() => void (isUnused() && close()), UNUSED_CLOSE_MS / 10).unref();
-    teardowns.push(() => (clearInterval(watch), sessions.off('agentLeft', onAgentLeft)));
+    teardowns.push(closeWhenAbandoned(sessions, { sessionId: id, owner, isWatched: headed, close }));
 
     const { session, ...load } = await loadAndJudge(services, { page, key }, options);
     if (closing) throw new UserError('The browser closed or crashed while the page was loading. Try again.');

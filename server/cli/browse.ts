@@ -6,17 +6,14 @@ import { UserError } from '../../schema/user-error.ts';
 import { findApps } from '../setup/app.ts';
 import { shellOf, START_THE_APP } from '../setup/desktop.ts';
 import { diagnose } from '../setup/diagnosis.ts';
-import { EXIT, print, printable, type Run } from './command.ts';
-
-/** `localhost:5173` is a URL as people type it. */
-const withScheme = (url: string) => (/^[\w.-]+:\d+(\/|$)/.test(url) ? `http://${url}` : url);
+import { EXIT, print, printable, withScheme, type Run } from './command.ts';
 
 export const drive: Run<{ headless?: boolean; storageState?: string }> = async ({ root, args: [url], options }) => {
   const outcome = await callTool(root, {
     tool: 'lease',
     args: {
       action: 'acquire',
-      url: url && withScheme(url),
+      url: withScheme(url),
       shared: true,
       headed: !options.headless,
       storageState: options.storageState && resolve(options.storageState),
@@ -47,7 +44,7 @@ async function addressOfApp(root: string): Promise<string> {
 export const open: Run = async ({ root, args: [given], options }) => {
   if (given === undefined && !readConfig(root).url && findApps(root).every(shellOf))
     return print(options, { desktop: true }, START_THE_APP);
-  const url = given === undefined ? await addressOfApp(root) : withScheme(given);
+  const url = withScheme(given) ?? (await addressOfApp(root));
   if (!URL.canParse(url) || !/^https?:/.test(url)) throw new UserError('Name a full http or https URL.');
   await ensureDaemon(root);
   const { default: launch } = await import('open');

@@ -50,3 +50,7 @@ export function quote(word: string): string {
   if (/^[\w@%+=:,./-]+$/.test(word)) return word;
   return process.platform === 'win32' ? `"${word.replaceAll('"', '""')}"` : `'${word.replaceAll("'", `'\\''`)}'`;
 }
+
+/** `localhost:5173` is a URL as people type it. */
+export const withScheme = (url: string | undefined): string | undefined =>
+  url !== undefined && /^[\w.-]+:\d+(\/|$)/.test(url) ? `http://${url}` : url;

@@ -3,7 +3,7 @@ import { callTool } from '../../adapters/daemon-requests.ts';
 import type { Progress } from '../../schema/calls.ts';
 import { cut } from '../../schema/matching.ts';
 import { UserError } from '../../schema/user-error.ts';
-import type { FlowResult } from '../tools/flow-replays.ts';
+import type { FlowResult } from '../tools/flow-verify.ts';
 import { printable } from './command.ts';
 
 const CLEAR_LINE = '\r\x1b[K';
@@ -25,7 +25,8 @@ export function explain({
   return [
     step === undefined ? `${because}` : `Step ${step}: ${because}`,
     ...facts.map(([name, value]) => `${name}: ${cut(JSON.stringify(value), 1600)}`),
-    ...places.map(([name, value]) => `${name}: ${value}`),
+    // The app names these, and must not start a line of its own.
+    ...places.map(([name, value]) => `${name}: ${value?.replace(/\s+/g, ' ')}`),
     ...(next ? [next] : []),
   ];
 }
@@ -53,6 +54,7 @@ function showProgress({ done, total = done, message }: Progress): void {
 export async function replayFlows(root: string, args: object, isQuiet = false): Promise<FlowResult[]> {
   const call = { tool: 'flow_verify', args: { ...args, verbose: true }, env: process.env as Record<string, string> };
   const outcome = await callTool(root, call, isQuiet ? {} : { progress: showProgress });
+  if (!isQuiet && process.stdout.isTTY) process.stdout.write(CLEAR_LINE);
   if ('error' in outcome) throw new UserError(outcome.error);
   return outcome.result.runs as FlowResult[];
 }

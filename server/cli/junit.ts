@@ -1,5 +1,5 @@
 import XmlBuilder from 'fast-xml-builder';
-import type { FlowResult } from '../tools/flow-replays.ts';
+import type { FlowResult } from '../tools/flow-verify.ts';
 import { printable } from './command.ts';
 import { explain } from './flow-results.ts';
 

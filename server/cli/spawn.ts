@@ -31,7 +31,10 @@ function attend(subject: TerminalSubject, sessionId: string): { display: Display
   const state = () => (program.exit ? `${describeExit(program.exit)} · any key closes` : doing);
   const display = new Display(stdout, program.screen, () => `Reticle · ${sessionId} · ${state()}`);
   process.on('exit', () => display.close());
-  subject.on('acted', (summary) => ((doing = `agent: ${summary}`), display.refresh()));
+  subject.on('acted', (summary) => {
+    doing = `agent: ${summary}`;
+    display.refresh();
+  });
   program.on('drawn', () => display.refresh()).on('exit', () => display.refresh());
   stdout.on('resize', () => program.resize(sizeOf(stdout).cols, sizeOf(stdout).rows));
   const dismissal = new Promise<void>((done) => {

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { UserError } from '../../schema/user-error.ts';
 import { flowNames } from '../flows/flow-files.ts';
-import { EXIT, print, type Run } from './command.ts';
+import { EXIT, print, withScheme, type Run } from './command.ts';
 import { replayFlows, summaryOf } from './flow-results.ts';
 
 interface Options {
@@ -21,7 +21,13 @@ function shardOf(names: string[], shard: string): string[] {
   return names.filter((_, position) => position % count === index - 1);
 }
 
-export const verify: Run<Options> = async ({ root, args: [url], options }) => {
+function parallelOf(given: string | undefined): number | undefined {
+  if (given === undefined) return undefined;
+  if (/^\d+$/.test(given)) return Number(given);
+  throw new UserError('--parallel takes a whole number, such as 4.');
+}
+
+export const verify: Run<Options> = async ({ root, args: [given], options }) => {
   const { changed, shard = '1/1', junit } = options;
   const startedAt = performance.now();
   const saved = flowNames(root);
@@ -40,15 +46,15 @@ export const verify: Run<Options> = async ({ root, args: [url], options }) => {
     return EXIT.fail;
   }
 
-  const parallel = options.parallel === undefined ? undefined : Number(options.parallel) || 0;
-  const runs =
-    names.length === 0 ? [] : await replayFlows(root, { url, names, changed, parallel, storageState }, options.json);
+  const args = { url: withScheme(given), names, changed, parallel: parallelOf(options.parallel), storageState };
+  const runs = names.length === 0 ? [] : await replayFlows(root, args, options.json);
   if (junit !== undefined) {
     mkdirSync(dirname(junit), { recursive: true });
     writeFileSync(junit, (await import('./junit.ts')).junitOf(runs));
   }
   const failed = runs.filter(({ status }) => status !== 'ok');
-  const nothing = names.length === 0 ? 'This shard has no flow.' : "Every flow is already proved on today's files.";
+  const which = names.length < saved.length ? 'Each of these flows' : 'Every flow';
+  const nothing = names.length === 0 ? 'This shard has no flow.' : `${which} is already proved on today's files.`;
   const totals = { total: runs.length, passed: runs.length - failed.length, failed: failed.length };
   print(options, { ...totals, runs }, ...(runs.length === 0 ? [nothing] : summaryOf(runs, startedAt)));
   if (failed.length === 0) return EXIT.pass;

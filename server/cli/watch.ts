@@ -1,14 +1,14 @@
-import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readConfig } from '../../adapters/config.ts';
 import { messageOf } from '../../schema/user-error.ts';
-import { flowNames, loadFlows, shownPath } from '../flows/flow-files.ts';
+import { flowNames, loadFlows, runsInBrowser, shownPath } from '../flows/flow-files.ts';
 import { Servers } from '../flows/servers.ts';
+import { statOfFile } from '../gate/file-hashes.ts';
 import { History } from '../gate/history.ts';
 import { standingsOf } from '../gate/standing.ts';
 import { WorkTree } from '../gate/work-tree.ts';
-import { print, printable, type Run } from './command.ts';
+import { print, printable, withScheme, type Run } from './command.ts';
 import { replayFlows, summaryOf } from './flow-results.ts';
 
 const LEAST_POLL_MS = 250;
@@ -16,7 +16,7 @@ const LEAST_POLL_MS = 250;
 /** Polled through git's list: a recursive watch would take in node_modules, and sees nothing on some mounts. */
 async function fingerprintOf(root: string): Promise<string> {
   const paths = [...(await WorkTree.read(root)).paths, ...flowNames(root).map(shownPath)];
-  return paths.map((path) => `${path} ${statSync(join(root, path), { throwIfNoEntry: false })?.ctimeMs}`).join('\n');
+  return paths.map((path) => `${path} ${statOfFile(join(root, path))?.ctimeMs}`).join('\n');
 }
 
 /** The flows with no replay on today's files, and those whose files cannot be read. A failing one waits for an edit that it covers. */
@@ -31,29 +31,41 @@ async function dueFlows(root: string, isFirst: boolean): Promise<string[]> {
   return [...broken, ...due].map(({ name }) => name);
 }
 
-export const watch: Run = async ({ root, args: [given], options }) => {
+/** Yields at the start, and after each edit once the files have held still for one look. */
+async function* edits(root: string): AsyncGenerator<{ isFirst: boolean }> {
+  let handled: string | undefined;
+  let previous: string | undefined;
+  for (;;) {
+    const lookedAt = performance.now();
+    const current = await fingerprintOf(root);
+    const pauseMs = Math.max(LEAST_POLL_MS, 10 * (performance.now() - lookedAt));
+    if (current !== handled && current === previous) {
+      yield { isFirst: handled === undefined };
+      handled = current;
+    }
+    previous = current;
+    await sleep(pauseMs);
+  }
+}
+
+export const watch: Run = async ({ root, args: [typed], options }) => {
+  const given = withScheme(typed);
   const servers = new Servers(root, readConfig(root), { given, env: process.env });
-  const hasPage = () => loadFlows(root).flows.some(({ flow: { start } }) => start.path !== undefined && !start.desktop);
+  const hasPage = () => loadFlows(root).flows.some(({ flow }) => runsInBrowser(flow));
   if (!options.json) console.log('Watching for edits. Press Ctrl+C to stop.');
   try {
-    for (let [handled, previous] = ['', '']; ;) {
-      const lookedAt = performance.now();
-      const current = await fingerprintOf(root);
-      const pauseMs = Math.max(LEAST_POLL_MS, 10 * (performance.now() - lookedAt));
-      // An edit is taken up once the files have held still for one look.
-      if (current !== handled && current === previous) {
-        const [names, startedAt] = [await dueFlows(root, handled === ''), performance.now()];
-        const url = names.length > 0 && hasPage() ? await servers.url() : given;
-        handled = current;
-        if (names.length > 0)
-          await replayFlows(root, { url, names }, options.json).then(
-            (runs) => print(options, { runs }, ...summaryOf(runs, startedAt)),
-            (error: unknown) => console.error(printable(messageOf(error))),
-          );
-        else if (!options.json) console.log('No flow needs a replay.');
+    for await (const { isFirst } of edits(root)) {
+      const startedAt = performance.now();
+      const names = await dueFlows(root, isFirst);
+      if (names.length === 0) {
+        if (!options.json) console.log('No flow needs a replay.');
+        continue;
       }
-      previous = current;
-      await sleep(pauseMs);
+      const url = hasPage() ? await servers.url() : given;
+      await replayFlows(root, { url, names }, options.json).then(
+        (runs) => print(options, { runs }, ...summaryOf(runs, startedAt)),
+        (error: unknown) => console.error(printable(messageOf(error))),
+      );
     }
   } finally {
     await servers.stop();

@@ -52,7 +52,8 @@ export class Crawl {
   async #walk(first: Control[]): Promise<string | undefined> {
     const { session, services, signal } = this.driver;
     const { maxSteps, confirmDangerous, progress } = this.options;
-    let [controls, listedBefore] = [first, new Set<string>()];
+    let controls = first;
+    let listedBefore = new Set<string>();
     for (let tries = 0; ; tries++) {
       signal?.throwIfAborted();
       services.people.refuseWhileHeld(session.id);
@@ -105,9 +106,9 @@ export class Crawl {
   /** Loads a page on which controls were left, unless that has been tried since the last click. */
   async #goBack(): Promise<boolean> {
     const visitOf = (url: string) => `${this.clicked.size} ${url}`;
-    const [url] = [...this.#left].find(
+    const url = [...this.#left].find(
       ([at, keys]) => !this.#revisits.has(visitOf(at)) && keys.some((key) => !this.clicked.has(key)),
-    ) ?? [undefined];
+    )?.[0];
     if (url === undefined) return false;
     this.#revisits.add(visitOf(url));
     this.#unreachable.clear();

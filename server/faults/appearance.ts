@@ -1,5 +1,5 @@
 // Whether a page looks, after a failed write, as it does after one that worked.
-import { without } from '../gate/weakening.ts';
+import { without } from '../lists.ts';
 import { FAULT_TEXT } from './writes.ts';
 
 /** What a step did to the page's outline. */

@@ -5,6 +5,7 @@ import { Count, MaybeCount, MaybeString, Strings } from '../../schema/shapes.ts'
 import type { Services } from '../daemon/services.ts';
 import type { SavedFlow } from '../flows/flow-files.ts';
 import type { Suite } from '../flows/suite.ts';
+import { some } from '../lists.ts';
 import { takeFirst } from '../tools/budget.ts';
 import { judgeRows } from '../verdicts/judge.ts';
 import { isRetryOf } from '../verdicts/requests.ts';
@@ -75,7 +76,7 @@ async function tryFault(services: Services, suite: Suite, saved: SavedFlow, plan
   const finding = {
     ...place,
     because: 'The write was answered with a 500, and the app shows what it shows on success.',
-    shows: shows.length > 0 ? shows : undefined,
+    shows: some(shows),
     source: seen.evidence.actions.at(-1)?.data.locators?.source,
     ...witness.failure,
   };
@@ -118,7 +119,7 @@ export function reportOf(outcomes: FaultOutcome[]): FaultReport {
   return {
     handled: outcomes.filter(({ is }) => is === 'handled').length,
     swallowed: swallowed.taken,
-    unchecked: unchecked.taken.length > 0 ? unchecked.taken : undefined,
+    unchecked: some(unchecked.taken),
     omitted: (swallowed.omitted ?? 0) + (unchecked.omitted ?? 0) || undefined,
   };
 }

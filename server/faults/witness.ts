@@ -32,7 +32,8 @@ export class Witness {
   readonly trial: Trial = {
     purpose: 'fault',
     onOpen: async ({ session }) => {
-      [this.session, this.#looks] = [session, []];
+      this.session = session;
+      this.#looks = [];
     },
     retarget: async ({ session }, _action, step, variables) => {
       this.#unique = String(variables.get('unique'));
@@ -48,9 +49,6 @@ export class Witness {
         session,
         [...(exchanges ?? [])].find(isInjected)?.end?.stack,
       );
-      // A desktop window outlives the replay.
-      const others = session.mocks.filter((mock) => mock !== this.fault?.mock);
-      if (others.length < session.mocks.length) await applyMocks(this.services, session, others);
     },
   };
 

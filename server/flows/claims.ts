@@ -1,4 +1,4 @@
-import type { Flow, FlowGrade, FlowStep } from '../../schema/flows.ts';
+import type { Flow, FlowGrade, FlowStep, GroupClaim } from '../../schema/flows.ts';
 import type { Predicate } from '../../schema/predicates.ts';
 import { partsOf } from '../verdicts/parse-claim.ts';
 
@@ -6,6 +6,16 @@ const PRESENCE = new Set(['text', 'element', 'animation']);
 
 export const claimOf = (step: FlowStep): Predicate | undefined =>
   'assert' in step ? step.assert : 'until' in step ? step.until : undefined;
+
+/** An action or a condition: what a claim's `over` counts. */
+export const isDeed = (step: FlowStep): boolean => 'action' in step || claimOf(step) === undefined;
+
+/** A claim that stands after the actions that it is judged over. */
+export const isGroupClaim = (step: FlowStep): step is GroupClaim => 'until' in step && !('action' in step);
+
+/** By the index of its first action, the index of each claim over several. */
+export const groupsOf = (steps: FlowStep[]): Map<number, number> =>
+  new Map(steps.flatMap((step, index) => (isGroupClaim(step) ? [[index - step.over, index]] : [])));
 
 export const withClaim = (step: FlowStep, claim: Predicate): FlowStep =>
   'assert' in step ? { ...step, assert: claim } : { ...step, until: claim };

@@ -3,11 +3,11 @@ import { createServer } from 'node:http';
 import { expect, it, onTestFinished } from 'vitest';
 import { contentHash } from '../../adapters/content-hash.ts';
 import { changesSince, pathsOf } from '../gate/covered.ts';
-import { createRepository } from '../gate/testing/repository.ts';
+import { createRepository, flowOf } from '../gate/testing/repository.ts';
 import { WorkTree } from '../gate/work-tree.ts';
 import { watchFiles } from './covering.ts';
 
-const MAIN = "export const pages = import.meta.glob('./pages/*.js');";
+const MAIN = "export const pages = import.meta.glob(['./pages/*.js', '!./pages/_*.js', '@/posts/*.md']);";
 
 /** A page that loaded one module and one image from a dev server under `/app/`. */
 async function load(served) {
@@ -31,10 +31,12 @@ function createApp() {
 
 it('covers what the page asked for, and a file that a glob import will take in', async () => {
   const { root, write, served } = createApp();
-  const { covered } = await (await watchFiles(root, [], true))(await load(served));
+  const { covered } = await (await watchFiles(root, flowOf()))(await load(served));
   expect(pathsOf(covered)).toEqual(['src/main.js', 'src/my logo.svg']);
   write('src/pages/new.js', '');
-  expect(changesSince(covered, await WorkTree.read(root))).toEqual(['src/pages/new.js']);
+  write('src/posts/new.md', '');
+  write('notes.md', '');
+  expect(changesSince(covered, await WorkTree.read(root))).toEqual(['src/pages/new.js', 'src/posts/new.md']);
 });
 
 it.each([
@@ -42,17 +44,37 @@ it.each([
   ["another checkout's server", (served) => ({ ...served, root: '/elsewhere' })],
 ])('covers every file for %s', async (_name, answer) => {
   const { root, served } = createApp();
-  const { covered } = await (await watchFiles(root, [], true))(await load(answer(served)));
+  const { covered } = await (await watchFiles(root, flowOf()))(await load(answer(served)));
   expect([covered.globs, pathsOf(covered)]).toEqual([['**'], expect.arrayContaining(['src/cart.js'])]);
 });
 
 it('names a module that was served in an older version, and a covered file that changed or went during the run', async () => {
   const { root, write, remove, served } = createApp();
   write('src/main.js', 'edited');
-  const finish = await watchFiles(root, ['src/cart.js', 'src/auth'], true);
+  const finish = await watchFiles(root, flowOf(undefined, { covers: ['src/cart.js', 'src/auth'] }));
   write('src/cart.js', 'edited');
   remove('src/auth/token.js');
   expect((await finish(await load(served))).unsteady).toEqual(
     expect.arrayContaining(['src/main.js', 'src/cart.js', 'src/auth/token.js']),
   );
+});
+
+it("names a module of which a container's server holds another version", async () => {
+  const { root, write, served } = createApp();
+  write('src/main.js', 'edited');
+  const finish = await watchFiles(root, flowOf());
+  expect((await finish(await load({ ...served, root: '/app' }))).unsteady).toEqual(['src/main.js']);
+});
+
+it('covers a file that the flow uploads', async () => {
+  const { root, write, served } = createApp();
+  write('samples/prices (2).csv', 'a');
+  const steps = [{ action: 'upload', args: { path: './samples/prices (2).csv' } }];
+  const { covered } = await (await watchFiles(root, flowOf(undefined, { steps })))(await load(served));
+  expect(pathsOf(covered)).toContain('samples/prices (2).csv');
+});
+
+it('refuses a glob of covers that no longer matches a file', async () => {
+  const flow = flowOf(undefined, { covers: ['src/auth', 'api/**'] });
+  await expect(watchFiles(createApp().root, flow)).rejects.toMatchObject({ details: { empty: ['api/**'] } });
 });

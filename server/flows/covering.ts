@@ -1,42 +1,12 @@
 // Which files a run depended on, and what they held.
 import { readFileSync, statSync } from 'node:fs';
-import { join, posix } from 'node:path';
-import { unescape } from 'node:querystring';
-import Type from 'typebox';
-import type { Covered } from '../../schema/flows.ts';
-import { conforms } from '../../schema/validation.ts';
-import { toCovered } from '../gate/covered.ts';
-import { EVERYTHING, WorkTree } from '../gate/work-tree.ts';
-
-const Hashes = Type.Record(Type.String(), Type.String());
-const Served = Type.Object({ root: Type.String(), modules: Type.Record(Type.String(), Hashes), always: Hashes });
-const SDK_SCRIPT = '@reticle/page.js';
-const SERVED_WAIT_MS = 10_000;
-
-/** The project's files that a page was served, as the plugin read them. Nothing, where that cannot be told. */
-async function servedFiles(requested: Set<string>, tree: WorkTree): Promise<Map<string, string> | undefined> {
-  const urls = [...requested].map((url) => new URL(url));
-  const script = urls.find(({ pathname, origin }) => pathname.endsWith(SDK_SCRIPT) && origin === urls[0]?.origin);
-  const served: unknown = await (script &&
-    fetch(new URL('served', script), { signal: AbortSignal.timeout(SERVED_WAIT_MS) })
-      .then((response) => response.json())
-      .catch(() => undefined));
-  if (!script || !conforms(Served, served) || served.root !== tree.root) return undefined;
-
-  const files = new Map(Object.entries(served.always));
-  const base = script.pathname.slice(0, -SDK_SCRIPT.length);
-  let hasModule = false;
-  for (const { pathname } of urls.filter(({ origin }) => origin === script.origin)) {
-    const modules = Object.entries(served.modules[pathname] ?? {});
-    for (const [path, hash] of modules) files.set(path, hash);
-    hasModule ||= modules.length > 0;
-    // An image or a data file is served as it is, past the plugin.
-    const path = unescape(pathname.slice(base.length));
-    const hash = modules.length === 0 && tree.paths.has(path) ? tree.hashOf(path) : undefined;
-    if (hash && !files.has(path)) files.set(path, hash);
-  }
-  return hasModule ? files : undefined;
-}
+import { join, posix, resolve } from 'node:path';
+import type { Covered, Flow } from '../../schema/flows.ts';
+import { UserError } from '../../schema/user-error.ts';
+import { changesSince, toCovered } from '../gate/covered.ts';
+import { EVERYTHING, fromRoot, WorkTree } from '../gate/work-tree.ts';
+import { runsInBrowser } from './flow-files.ts';
+import { askDevServer, servedFiles } from './served.ts';
 
 /** `import.meta.glob` takes in a new file with no edit to the module that calls it. */
 function importedGlobs(root: string, path: string): string[] {
@@ -45,10 +15,26 @@ function importedGlobs(root: string, path: string): string[] {
     /import\.meta\.glob\b[^(]{0,200}\(\s*(\[[^\]]*\]|(["'`]).*?\2)/g,
   );
   const patterns = [...calls].flatMap(([, list = '']) =>
-    [...list.matchAll(/(["'`])([./].*?)\1/g)].map(([, , glob = '']) => glob),
+    [...list.matchAll(/(["'`])(.*?)\1/g)].map(([, , glob]) => glob),
   );
-  return patterns.map((glob) => (glob.startsWith('/') ? glob.slice(1) : posix.join(posix.dirname(path), glob)));
+  return patterns.flatMap((glob) => {
+    if (!glob || glob.startsWith('!')) return [];
+    // Only Vite knows the folder that an alias, or a leading slash, stands for.
+    return glob.startsWith('.') ? posix.join(posix.dirname(path), glob) : glob.replace(/^[^/]*/, '**');
+  });
 }
+
+/** A glob that matches nothing, after a typo or a rename, would leave the files that it was meant for unwatched. */
+export function checkCovers(tree: WorkTree, covers: string[]): void {
+  const empty = covers.filter((glob) => !glob || tree.matching([glob]).length === 0);
+  if (empty.length > 0)
+    throw new UserError("Each of covers must match a file that git does not ignore, from the project's root.", {
+      empty,
+    });
+}
+
+const uploadsOf = (root: string, { steps }: Flow): string[] =>
+  steps.flatMap((step) => ('action' in step && step.args?.path ? fromRoot(root, resolve(root, step.args.path)) : []));
 
 export interface Coverage {
   covered: Covered;
@@ -56,22 +42,33 @@ export interface Coverage {
   unsteady: string[];
 }
 
-/** Looks at the files before a run. The function that it returns looks again afterwards. */
-export async function watchFiles(root: string, covers: string[], mayBeServed: boolean) {
+/**
+ * Looks at the files before a run. The function that it returns looks again afterwards.
+ * `inherited` is what the run that made its cookies and storage has covered.
+ */
+export async function watchFiles(root: string, flow: Flow, inherited?: Covered) {
   const before = await WorkTree.read(root);
   const startedAt = Date.now();
-  const declared = [...before.buildGlobs, ...covers];
+  const { covers = [] } = flow;
+  checkCovers(before, covers);
+  const declared = [...before.buildGlobs, ...covers, ...uploadsOf(root, flow), ...(inherited?.globs ?? [])];
   // A page's modules are hashed by the plugin. Should it turn out to be a bundle, the times of change stand in.
-  const hashedBefore = new Set(before.matching(mayBeServed ? declared : [EVERYTHING]));
+  const hashedBefore = new Set(before.matching(runsInBrowser(flow) ? declared : [EVERYTHING]));
 
   return async (requested: Set<string> | undefined): Promise<Coverage> => {
-    const after = await WorkTree.read(root);
-    const served = requested && (await servedFiles(requested, after));
-    const present = [...(served?.keys() ?? [])].filter((path) => after.hashOf(path) !== undefined);
-    const globs = served ? [...declared, ...present.flatMap((path) => importedGlobs(root, path))] : [EVERYTHING];
+    const [after, served] = await Promise.all([WorkTree.read(root), requested && askDevServer(requested)]);
+    const files = served && servedFiles(served, after);
+    const present = [...(files?.keys() ?? [])].filter((path) => after.hashOf(path) !== undefined);
+    // Under another root, as in a container, the server's paths need not be all of ours.
+    const globs =
+      files && served.report.root === root
+        ? [...declared, ...present.flatMap((path) => importedGlobs(root, path))]
+        : [EVERYTHING];
     const hashes = new Map([
+      ...(inherited?.fileHashes ?? []),
+      ...(inherited?.localHashes ?? []),
       ...after.matching(globs).map((path) => [path, after.hashOf(path) ?? ''] as const),
-      ...(served ?? []),
+      ...(files ?? []),
     ]);
 
     function isUnsteady([path, hash]: [string, string]): boolean {
@@ -79,10 +76,11 @@ export async function watchFiles(root: string, covers: string[], mayBeServed: bo
       if (hashedBefore.has(path)) return before.hashOf(path) !== hash;
       return statSync(join(root, path)).ctimeMs > startedAt + 1;
     }
-    const deleted = [...hashedBefore].filter((path) => !hashes.has(path));
-    return {
-      covered: toCovered(hashes, [...new Set(globs)].sort(), after),
-      unsteady: [...[...hashes].filter(isUnsteady).map(([path]) => path), ...deleted],
-    };
+    const unsteady = new Set([
+      ...[...hashes].filter(isUnsteady).map(([path]) => path),
+      ...[...hashedBefore].filter((path) => !hashes.has(path)),
+      ...(inherited ? changesSince(inherited, after) : []),
+    ]);
+    return { covered: toCovered(hashes, [...new Set(globs)].sort(), after), unsteady: [...unsteady] };
   };
 }

@@ -64,7 +64,9 @@ export function loadFlows(root: string, names = flowNames(root)): { flows: Saved
     try {
       flows.push(loadFlow(root, name));
     } catch (error) {
-      broken.push({ name, error: messageOf(error) });
+      const message = messageOf(error);
+      // The fault may lie in its name, or in the flow that it starts from.
+      broken.push({ name, error: message.includes(shownPath(name)) ? message : `${shownPath(name)}: ${message}` });
     }
   }
   return { flows, broken };
@@ -86,3 +88,5 @@ export function writeFlow(root: string, name: string, { intent, from, start, cov
 
 /** The flow and those that it starts from, earliest first. */
 export const lineOf = (saved: SavedFlow): SavedFlow[] => [...(saved.parent ? lineOf(saved.parent) : []), saved];
+
+export const runsInBrowser = ({ start }: Flow): boolean => start.path !== undefined && !start.desktop;

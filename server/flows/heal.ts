@@ -45,11 +45,7 @@ async function find(session: Session, query: Query): Promise<ElementInfo[]> {
 }
 
 /** The best fits, by the strongest kind of evidence that gives any. */
-export function bestFits(
-  known: Locators,
-  candidates: ElementInfo[],
-  isField: boolean,
-): { by: string; fits: ElementInfo[] } {
+function bestFits(known: Locators, candidates: ElementInfo[], isField: boolean): { by: string; fits: ElementInfo[] } {
   const same = (was: string | undefined, is: string | undefined) => Number(Boolean(was) && was === is);
   const alike = ({ testid, name }: ElementInfo) => Math.max(likeness(known.testid, testid), likeness(known.name, name));
   const scores: Record<string, (element: ElementInfo) => number> = {
@@ -115,8 +111,10 @@ export class Healer {
     // A row is known by its text. Without that, the control of another row would do as well.
     let within = known.within;
     let candidates = await candidatesFor(session, known, within);
-    if (candidates.length === 0 && within && !within.text)
-      candidates = await candidatesFor(session, known, (within = undefined));
+    if (candidates.length === 0 && within && !within.text) {
+      within = undefined;
+      candidates = await candidatesFor(session, known, within);
+    }
     const { by, fits } = bestFits(known, candidates, /^(fill|type|select|clear)$/.test(action));
     const [fit] = fits;
     // Where the target still matches, the page's own preferences may single one out.

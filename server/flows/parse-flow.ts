@@ -5,6 +5,7 @@ import { isRecord, parseJson } from '../../schema/matching.ts';
 import { messageOf, UserError } from '../../schema/user-error.ts';
 import { validate } from '../../schema/validation.ts';
 import { parseClaim } from '../verdicts/parse-claim.ts';
+import { isGroupClaim } from './claims.ts';
 
 const MOST_CHARS = 8 * 2 ** 20;
 const KINDS = Object.keys(flowSteps) as (keyof typeof flowSteps)[];
@@ -42,7 +43,7 @@ export function parseFlow(text: string, file: string): Flow {
   const steps = flow.steps.map((step, index) => parseStep(step, `${file}: steps.${index}`));
   let actionsInRow = 0;
   for (const [index, step] of steps.entries()) {
-    if (!('action' in step) && 'until' in step && (step.over < 1 || step.over > actionsInRow))
+    if (isGroupClaim(step) && (step.over < 1 || step.over > actionsInRow))
       throw new UserError(`${file}: steps.${index}.over must count actions that stand right before it.`);
     actionsInRow = 'action' in step ? actionsInRow + 1 : 0;
   }

@@ -10,14 +10,13 @@ import type { Services } from '../daemon/services.ts';
 import type { Ruled } from '../verdicts/live-window.ts';
 import { assertClaim, performAndJudge, type Driver, type Step } from '../verdicts/steps.ts';
 import { callsIn, valueAt } from './calls.ts';
-import { isDeed } from './slice.ts';
-import { ARRIVAL_MS, type Subject } from './subjects.ts';
+import { groupsOf, isDeed, isGroupClaim } from './claims.ts';
+import { findLateFault } from './late-faults.ts';
+import { REPLAY_ARRIVAL_MS, type Subject } from './subjects.ts';
 import { fill, type Variables } from './variables.ts';
 
 /** A replay shares its machine with others, and nobody is there to ask again. */
 export const REPLAY_TIMEOUT_MS = 2 * DEFAULT_TIMEOUT_MS;
-/** How far ahead the timers that the actions have set are waited for, in case one ends in a fault. */
-const LATE_WORK_MS = 3000;
 
 export interface Ending {
   outcome: RunOutcome;
@@ -44,15 +43,12 @@ function endingOf(step: number, verdict: Verdict): Ending {
   };
 }
 
-const isGroupClaim = (step: FlowStep | undefined) => step !== undefined && 'until' in step && !('action' in step);
-
 export class Player {
   /** The position before the subject's start, and before each action or condition. */
   readonly #marks: number[];
   /** The step of each action, by its id. */
   readonly #actions = new Map<string, number>();
-  /** For each step, the claim over several actions whose first it is. */
-  readonly #groups = new Map<number, number>();
+  readonly #groups: Map<number, number>;
   #at = 0;
 
   constructor(
@@ -61,13 +57,13 @@ export class Player {
     private readonly play: Play,
   ) {
     this.#marks = [subject.since];
-    for (const [index, step] of play.steps.entries())
-      if (isGroupClaim(step) && 'over' in step) this.#groups.set(index - (step.over ?? 1), index);
+    this.#groups = groupsOf(play.steps);
+    if (play.openingStep >= 0 && subject.loadAction) this.#actions.set(subject.loadAction, play.openingStep);
   }
 
   async run(): Promise<Ending> {
     try {
-      return (await this.#playSteps()) ?? (await this.#findRetraction()) ?? { outcome: 'passed' };
+      return (await this.#playSteps()) ?? (await this.#awaitLateFaults()) ?? { outcome: 'passed' };
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       return this.#endingOfError(error);
@@ -79,7 +75,8 @@ export class Player {
       services: this.services,
       session: this.subject.session,
       timeoutMs,
-      arrivalMs: ARRIVAL_MS,
+      arrivalMs: REPLAY_ARRIVAL_MS,
+      skipsUnclaimed: true,
       signal: this.play.signal,
     };
   }
@@ -93,7 +90,8 @@ export class Player {
       return endingOf(Math.max(openingStep, 0), verdict);
     for (let index = openingStep + 1; index < steps.length; index++) {
       this.play.signal?.throwIfAborted();
-      const step = fill(steps[(this.#at = index)]!, variables);
+      this.#at = index;
+      const step = fill(steps[index]!, variables);
       if ('action' in step) {
         const first = index;
         index = this.#groups.get(first) ?? first;
@@ -110,7 +108,6 @@ export class Player {
         else if ('clock' in step) await applyClock(services, subject.session, step.clock);
         else if ('viewport' in step) await applyViewport(services, subject.session, step.viewport);
         else if ('scrollTo' in step) await applyScroll(services, subject.session, step.scrollTo);
-        else throw new UserError('This claim spans actions that belong to another.');
       }
     }
     return undefined;
@@ -121,8 +118,7 @@ export class Player {
     const { steps, variables, retarget } = this.play;
     const written = steps.slice(first, last + 1);
     const actions = written.filter((step) => 'action' in step);
-    const spanning = written.find((step) => isGroupClaim(step));
-    const claim = spanning && 'until' in spanning ? fill(spanning.until, variables) : undefined;
+    const claim = fill(written.find(isGroupClaim)?.until, variables);
     const timeouts = written.flatMap((step) => ('timeoutMs' in step ? (step.timeoutMs ?? []) : []));
     const toStep = ({ action, url, target, args, until }: ActionStep) =>
       (action === 'navigate' ? { action, url, until } : { action, target, args, until }) satisfies Step;
@@ -176,22 +172,9 @@ export class Player {
     }
   }
 
-  async #findRetraction(): Promise<Ending | undefined> {
-    const { log, retractions } = this.services;
-    const { session, since } = this.subject;
-    if (session.kind !== 'terminal' && this.#actions.size > 0) {
-      const { waited } = await session.send('awaitLateWork', {
-        actions: [...this.#actions.keys()],
-        withinMs: LATE_WORK_MS,
-      });
-      if (waited)
-        await assertClaim(this.#driver(), { kind: 'settled' }, { mode: 'wait', since: log.head, patient: false });
-    }
-    await retractions.review();
-    const [retracted] = log.read({ session: session.id, since, types: ['verdict.retracted'] });
-    const reached = retracted && log.at(retracted.data.of);
-    const action = reached?.type === 'verdict.reached' ? reached.data.actions.at(-1) : undefined;
-    return retracted && endingOf(this.#actions.get(action ?? '') ?? this.#at, retracted.data.verdict);
+  async #awaitLateFaults(): Promise<Ending | undefined> {
+    const late = await findLateFault(this.#driver(), this.subject.since, [...this.#actions.keys()]);
+    return late && endingOf(this.#actions.get(late.action ?? '') ?? this.#at, late.verdict);
   }
 
   #endingOfError(error: UserError): Ending {

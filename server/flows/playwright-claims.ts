@@ -3,6 +3,7 @@ import type { Query } from '../../schema/elements.ts';
 import { isRecord, OPERATORS } from '../../schema/matching.ts';
 import type { Leaf, Predicate } from '../../schema/predicates.ts';
 import { conjunctsOf } from './claims.ts';
+import { PATTERN_FIELDS } from './variables.ts';
 
 /** Thrown for what Playwright has no way to do. */
 export class Untranslatable extends Error {}
@@ -11,15 +12,18 @@ function refuse(why: string): never {
   throw new Untranslatable(why);
 }
 
-export function literal(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.map(literal).join(', ')}]`;
+/** In a pattern, a variable keeps the type of its value. Anywhere else it is text. */
+export function literal(value: unknown, isPattern = false): string {
+  if (Array.isArray(value)) return `[${value.map((item) => literal(item, isPattern)).join(', ')}]`;
   if (isRecord(value)) {
     const fields = Object.entries(value).filter(([, item]) => item !== undefined);
     const keyOf = (key: string) => (/^[a-z]\w*$/i.test(key) ? key : `[${JSON.stringify(key)}]`);
-    return `{ ${fields.map(([key, item]) => `${keyOf(key)}: ${literal(item)}`).join(', ')} }`;
+    return `{ ${fields.map(([key, item]) => `${keyOf(key)}: ${literal(item, isPattern || PATTERN_FIELDS.has(key))}`).join(', ')} }`;
   }
   const text = JSON.stringify(value).replace(/[\u2028\u2029]/g, (char) => `\\u${char.charCodeAt(0).toString(16)}`);
-  return typeof value === 'string' && /\{\{[\w.]+\}\}/.test(value) ? `fill(${text})` : text;
+  return typeof value === 'string' && /\{\{[\w.]+\}\}/.test(value)
+    ? `${isPattern ? 'fillPattern' : 'fill'}(${text})`
+    : text;
 }
 
 export function locatorOf(query: Query, base = 'page'): string {
@@ -91,7 +95,7 @@ function tally(counting: string, count: number | undefined, isAbsent: boolean): 
   return [`await expect.poll(() => ${counting}).${check};`];
 }
 
-function leafChecks(leaf: Leaf, isNegated: boolean, since: string): string[] {
+function leafChecks(leaf: Leaf, isNegated: boolean): string[] {
   const isAbsent = isNegated !== ('absent' in leaf && leaf.absent === true);
   const { kind, ...fields } = { ...leaf, count: undefined, absent: undefined };
   const count = 'count' in leaf ? leaf.count : undefined;
@@ -106,7 +110,7 @@ function leafChecks(leaf: Leaf, isNegated: boolean, since: string): string[] {
     case 'console':
     case 'download':
       if (hasOperator(fields)) refuse('it has no operators such as $gt');
-      return tally(`seen.count(${literal(kind)}, ${since}, ${literal(fields)})`, count, isAbsent);
+      return tally(`seen.count(${literal(kind)}, since, ${literal(fields)})`, count, isAbsent);
     case 'settled':
       return ['await seen.settled();'];
     default:
@@ -114,17 +118,17 @@ function leafChecks(leaf: Leaf, isNegated: boolean, since: string): string[] {
   }
 }
 
-function checksOf(claim: Predicate, since: string, isNegated = false): string[] {
-  if (claim.kind === 'not') return checksOf(claim.predicate, since, !isNegated);
-  return 'predicates' in claim ? refuse('it has no way to combine checks so') : leafChecks(claim, isNegated, since);
+function checksOf(claim: Predicate, isNegated = false): string[] {
+  if (claim.kind === 'not') return checksOf(claim.predicate, !isNegated);
+  return 'predicates' in claim ? refuse('it has no way to combine checks so') : leafChecks(claim, isNegated);
 }
 
 /** The code that checks a claim, and each part that it cannot check, with why. */
-export function translateClaim(claim: Predicate, since: string): { lines: string[]; unchecked: string[] } {
+export function translateClaim(claim: Predicate): { lines: string[]; unchecked: string[] } {
   const result = { lines: [] as string[], unchecked: [] as string[] };
   for (const part of conjunctsOf(claim)) {
     try {
-      result.lines.push(...checksOf(part, since));
+      result.lines.push(...checksOf(part));
     } catch (error) {
       if (!(error instanceof Untranslatable)) throw error;
       result.unchecked.push(`${JSON.stringify(part)}: ${error.message}`);

@@ -1,13 +1,17 @@
 /** The helpers that end each exported test, as JavaScript. */
 export const SUPPORT = String.raw`
 function fill(text) {
-  if (Object.hasOwn(variables, text.slice(2, -2))) return variables[text.slice(2, -2)];
   return text.replace(/\{\{([\w.]+)\}\}/g, (found, name) => {
-    if (!name.startsWith('secret.')) return variables[name] ?? found;
+    if (!name.startsWith('secret.')) return Object.hasOwn(variables, name) ? variables[name] : found;
     const key = 'RETICLE_SECRET_' + name.slice('secret.'.length);
     if (!process.env[key]) throw new Error('Set ' + key + ' in the environment.');
     return process.env[key];
   });
+}
+
+function fillPattern(text) {
+  const name = Object.keys(variables).find((each) => text === '{{' + each + '}}');
+  return name === undefined ? fill(text) : variables[name];
 }
 
 function isAt(page, { pathname, contains = '' }) {

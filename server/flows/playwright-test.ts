@@ -1,12 +1,12 @@
 // A flow as a Playwright test, with the flows that it starts from before it.
+import type { ActionArgs } from '../../schema/actions.ts';
 import type { ClockChange } from '../../schema/conditions.ts';
 import type { ActionStep, Flow } from '../../schema/flows.ts';
 import { UserError } from '../../schema/user-error.ts';
-import { claimOf } from './claims.ts';
-import { lineOf, type SavedFlow } from './flow-files.ts';
+import { claimOf, isDeed } from './claims.ts';
+import { lineOf, runsInBrowser, type SavedFlow } from './flow-files.ts';
 import { literal, locatorOf, translateClaim, Untranslatable } from './playwright-claims.ts';
 import { SUPPORT } from './playwright-support.ts';
-import { isDeed } from './slice.ts';
 
 const PLAIN: Partial<Record<ActionStep['action'], string>> = {
   check: 'check()',
@@ -18,31 +18,21 @@ const PLAIN: Partial<Record<ActionStep['action'], string>> = {
   submit: "evaluate((element) => element.closest('form').requestSubmit())",
 };
 
+function fileOf({ path, name = 'file', content = '', type = 'text/plain' }: ActionArgs): string {
+  if (path !== undefined) return literal(path);
+  return `{ name: ${literal(name)}, mimeType: ${literal(type)}, buffer: Buffer.from(${literal(content)}) }`;
+}
+
 function callOf({ action, args = {} }: ActionStep): string {
-  const {
-    value,
-    text,
-    key,
-    modifiers,
-    button,
-    holdMs,
-    path,
-    name = 'file',
-    content = '',
-    type = 'text/plain',
-    to,
-  } = args;
+  const { value, text, key, modifiers, button, holdMs, to } = args;
   if (action === 'fill') return `fill(${literal(value ?? text ?? '')})`;
   if (action === 'type') return `pressSequentially(${literal(text ?? value ?? '')})`;
   if (action === 'press') return `press(${literal([...(modifiers ?? []), text ?? key].join('+'))})`;
   if (action === 'select') return `selectOption(${literal(value ?? text ?? '')})`;
   if (action === 'drag') return `dragTo(${locatorOf(to ?? {})})`;
-  if (action === 'upload')
-    return `setInputFiles(${path === undefined ? `{ name: ${literal(name)}, mimeType: ${literal(type)}, buffer: Buffer.from(${literal(content)}) }` : literal(path)})`;
-  return (
-    PLAIN[action] ??
-    `${action}(${(modifiers ?? button ?? holdMs) ? literal({ modifiers, button, delay: holdMs }) : ''})`
-  );
+  if (action === 'upload') return `setInputFiles(${fileOf(args)})`;
+  const options = (modifiers ?? button ?? holdMs) ? literal({ modifiers, button, delay: holdMs }) : '';
+  return PLAIN[action] ?? `${action}(${options})`;
 }
 
 function actionLines(step: ActionStep): string[] {
@@ -61,7 +51,7 @@ const clockLines = ({ freeze, advanceMs, reset }: ClockChange) => [
 ];
 
 function flowLines({ start, steps }: Flow, name: string, unchecked: string[]): string[] {
-  const lines = ['marks.push(seen.now());', `await page.goto(${literal(start.path)});`];
+  const lines = ['marks = [seen.now()];', `await page.goto(${literal(start.path)});`];
   for (const [index, step] of steps.entries()) {
     lines.push('', ...(isDeed(step) ? ['marks.push(seen.now());'] : []));
     if ('action' in step) {
@@ -75,20 +65,21 @@ function flowLines({ start, steps }: Flow, name: string, unchecked: string[]): s
     const claim = claimOf(step);
     if (!claim) continue;
     const over = 'over' in step ? (step.over ?? 1) : 1;
-    const since = over === 0 ? 'seen.now()' : `marks.at(-${over})`;
-    const translated = translateClaim(claim, since);
-    lines.push(`await seen.settled(${since});`, ...translated.lines);
+    const translated = translateClaim(claim);
+    const since = over === 0 ? 'seen.now()' : `marks.at(-${over}) ?? marks[0]`;
+    lines.push(`since = ${since};`, 'await seen.settled(since);', ...translated.lines);
     for (const part of translated.unchecked) {
       unchecked.push(`${name}, step ${index}: ${part}`);
       lines.push(`test.info().annotations.push({ type: 'not checked', description: ${JSON.stringify(part)} });`);
     }
   }
-  return lines;
+  // The flow that starts from this one takes its cookies and storage, and not its mocks.
+  return steps.some((step) => 'mocks' in step) ? [...lines, 'await page.unrouteAll();'] : lines;
 }
 
 export function playwrightTestOf(saved: SavedFlow, baseUrl: string): { source: string; unchecked: string[] } {
   const line = lineOf(saved);
-  if (line.some(({ flow: { start } }) => start.path === undefined || start.desktop))
+  if (!line.every(({ flow }) => runsInBrowser(flow)))
     throw new UserError('Only a flow that runs in a browser can be a Playwright test.');
   const unchecked: string[] = [];
   let body: string[];
@@ -111,7 +102,7 @@ export function playwrightTestOf(saved: SavedFlow, baseUrl: string): { source: s
     ...[
       "variables.unique = Array.from({ length: 6 }, () => 'bcdfghjklmnpqrstvwxz'[Math.floor(Math.random() * 20)]).join('');",
       'const seen = watch(page);',
-      'const marks = [];',
+      'let marks, since;',
       ...(hasClock ? ['await page.clock.install();'] : []),
       ...body,
     ].map((text) => text && `  ${text}`),

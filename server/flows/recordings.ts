@@ -41,11 +41,13 @@ export function proposeClaims(log: LogReader, range: SliceRange): Map<string | u
   let pathname: string | undefined;
   for (const event of log.read({ ...range, types })) {
     if (event.type === 'action.started') pathname = new URL(event.data.url).pathname;
-    const [claim, earlier = []] = [event.background ? undefined : claimFrom(event), proposed.get(event.cause)];
+    const claim = event.background ? undefined : claimFrom(event);
+    if (!claim) continue;
+    const earlier = proposed.get(event.cause) ?? [];
     // Only the last of several redirects holds at the end, and a route that stays as it was proves nothing.
-    const kept = earlier.filter(({ kind }) => kind !== 'route' || claim?.kind !== 'route');
-    const isNews = claim && !(claim.kind === 'route' && claim.pathname === pathname);
-    if (claim) proposed.set(event.cause, isNews && kept.length < 3 ? [...kept, claim] : kept);
+    const kept = earlier.filter(({ kind }) => kind !== 'route' || claim.kind !== 'route');
+    const isNews = !(claim.kind === 'route' && claim.pathname === pathname);
+    proposed.set(event.cause, isNews && kept.length < 3 ? [...kept, claim] : kept);
   }
   return proposed;
 }

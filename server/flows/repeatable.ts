@@ -3,7 +3,7 @@ import type { ActionStep, FlowStep } from '../../schema/flows.ts';
 import { escapeRegExp } from '../../schema/matching.ts';
 import type { Predicate } from '../../schema/predicates.ts';
 import { fieldsOf, type Call } from './calls.ts';
-import { claimOf, withClaim } from './claims.ts';
+import { claimOf, isGroupClaim, withClaim } from './claims.ts';
 import type { Sliced } from './slice.ts';
 import { mapLeaves, mapStrings, patternOf, UNMISTAKABLE_CHARS } from './variables.ts';
 
@@ -84,9 +84,7 @@ export function loosen(claim: Predicate, value: string | number): Predicate {
 
 /** The index of the first step that a replay begins with the given step's answer in hand. */
 function knownFrom(steps: FlowStep[], index: number): number {
-  const end = steps.findIndex(
-    (step, at) => at > index && !('action' in step) && 'until' in step && at - step.over <= index,
-  );
+  const end = steps.findIndex((step, at) => at > index && isGroupClaim(step) && at - step.over <= index);
   return Math.max(index, end) + 1;
 }
 

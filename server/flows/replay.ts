@@ -9,9 +9,9 @@ import type { Session } from '../bridge/session.ts';
 import type { Services } from '../daemon/services.ts';
 import { git } from '../gate/git.ts';
 import { PROJECT } from '../store/event-log.ts';
-import { watchFiles } from './covering.ts';
 import { claimOf } from './claims.ts';
-import { lineOf, type SavedFlow } from './flow-files.ts';
+import { watchFiles } from './covering.ts';
+import { runsInBrowser, type SavedFlow } from './flow-files.ts';
 import { Player, REPLAY_TIMEOUT_MS, type Ending, type Play } from './player.ts';
 import { openingStepOf, openSubject, type BrowserState, type Subject } from './subjects.ts';
 import { fill, secretNamesIn, type Variables } from './variables.ts';
@@ -23,6 +23,8 @@ export interface ReplayOptions extends Pick<Play, 'retarget' | 'signal'> {
   env: NodeJS.ProcessEnv;
   window?: Session;
   startState?: BrowserState;
+  /** What the run that made `startState` has covered. */
+  inherited?: Covered;
   /** Whether a flow starts from this one's cookies and storage. */
   keepsState?: boolean;
   /** Runs once the subject is open, before the first step. */
@@ -35,6 +37,7 @@ export interface Replayed {
   run: Run;
   /** It stays in memory. */
   state?: BrowserState;
+  covered?: Covered;
   /** The code changed under it, so that it says nothing and may be run again. */
   isDisturbed?: boolean;
 }
@@ -90,11 +93,9 @@ export async function replayFlow(services: Services, saved: SavedFlow, options: 
   const { root, log, retractions } = services;
   const { purpose, url, window, startState, signal, retarget } = options;
   const { start, steps } = saved.flow;
-  const [startedAt, since, commit] = [
-    performance.now(),
-    log.head,
-    git(root, 'rev-parse', '--verify', '--quiet', 'HEAD'),
-  ];
+  const startedAt = performance.now();
+  const since = log.head;
+  const commit = git(root, 'rev-parse', '--verify', '--quiet', 'HEAD');
   let subject: Subject | undefined;
   const record = async (ending: Ending, covered?: Covered) => {
     const ms = Math.round(performance.now() - startedAt);
@@ -108,10 +109,9 @@ export async function replayFlow(services: Services, saved: SavedFlow, options: 
 
   try {
     const variables = variablesFor(services, saved, options.env);
-    const covers = lineOf(saved).flatMap(({ flow }) => flow.covers ?? []);
-    const isPage = start.path !== undefined && !start.desktop;
-    if (isPage) await url();
-    const finish = purpose === 'verify' ? await watchFiles(root, covers, isPage) : undefined;
+    // A server that starts may write files, so it starts before they are looked at.
+    if (runsInBrowser(saved.flow)) await url();
+    const finish = purpose === 'verify' ? await watchFiles(root, saved.flow, options.inherited) : undefined;
     const openingStep = openingStepOf(start, steps);
     const opening = fill(steps.slice(0, openingStep + 1), variables);
     const last = opening.at(-1);
@@ -132,7 +132,7 @@ export async function replayFlow(services: Services, saved: SavedFlow, options: 
     const state = options.keepsState && ending.outcome === 'passed' ? await subject.state?.() : undefined;
     const { covered, unsteady = [] } = (await finish?.(subject.requested)) ?? {};
     if (unsteady.length === 0 && !wasReloaded(services, subject, ending))
-      return { run: await record(ending, covered), state };
+      return { run: await record(ending, covered), state, covered };
     const failure = {
       because:
         unsteady.length > 0

@@ -8,10 +8,12 @@ import { UserError } from '../../schema/user-error.ts';
 import type { Services } from '../daemon/services.ts';
 import { weakeningsOf } from '../gate/weakening.ts';
 import { WorkTree } from '../gate/work-tree.ts';
+import { some } from '../lists.ts';
 import { PROJECT } from '../store/event-log.ts';
 import { trimmedThrough } from '../store/retention.ts';
 import { callsIn } from './calls.ts';
 import { both, claimOf, claimsOf, gradeOf, withClaim } from './claims.ts';
+import { checkCovers } from './covering.ts';
 import { flowPath, loadFlows, shownPath, writeFlow, type SavedFlow } from './flow-files.ts';
 import { findMadeUp, findReusedNames, freeMadeUp, makeUnique, markDynamic, typedBy } from './repeatable.ts';
 import { nameSecrets } from './secrets.ts';
@@ -41,8 +43,6 @@ export const SaveResult = Type.Object({
   next: MaybeString,
 });
 export type SaveResult = Static<typeof SaveResult>;
-
-export const some = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined);
 
 export function summaryOf({ name, flow }: SavedFlow): SaveResult {
   const grade = gradeOf(flow);
@@ -78,15 +78,6 @@ function checkForRefs(steps: FlowStep[]): void {
   }
 }
 
-async function checkCovers(root: string, covers: string[]): Promise<void> {
-  const tree = await WorkTree.read(root);
-  const empty = covers.filter((glob) => !glob || tree.matching([glob]).length === 0);
-  if (empty.length > 0)
-    throw new UserError("Each of covers must match a file that git does not ignore, from the project's root.", {
-      empty,
-    });
-}
-
 /** The flow that a range of the log makes, before its secrets are named. */
 export function draftFlow(
   { log, config }: Services,
@@ -116,7 +107,7 @@ export async function saveFlow(services: Services, options: SaveOptions): Promis
   const { name, session, since, until } = options;
   const [old] = existsSync(flowPath(root, name)) ? loadFlows(root, [name]).flows : [];
   const { covers = old?.flow.covers, from = old?.flow.from } = options;
-  if (options.covers) await checkCovers(root, options.covers);
+  if (options.covers) checkCovers(await WorkTree.read(root), options.covers);
 
   const { flow, entries, made } = draftFlow(services, { session, since, until }, options);
   const intent = options.intent ?? flow.intent ?? old?.flow.intent;

@@ -40,12 +40,16 @@ export function nameSecrets(services: Services, name: string, flow: Flow): { flo
   const names = namesInUse(services, name, kept);
   const used = new Map([...names].filter(([, secret]) => kept.includes(secret)));
 
+  function freeName(hint: string): string {
+    const taken = new Set(names.values());
+    let candidate = variableName(hint);
+    for (let count = 2; taken.has(candidate); count++) candidate = `${variableName(hint)}_${count}`;
+    return candidate;
+  }
+
   function nameOf(mark: string, hint: string): string {
-    let chosen = names.get(mark);
-    for (let count = 1; chosen === undefined; count++) {
-      const candidate = variableName(hint) + (count > 1 ? `_${count}` : '');
-      if (![...names.values()].includes(candidate)) names.set(mark, (chosen = candidate));
-    }
+    const chosen = names.get(mark) ?? freeName(hint);
+    names.set(mark, chosen);
     used.set(mark, chosen);
     return chosen;
   }

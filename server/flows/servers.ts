@@ -11,15 +11,12 @@ const ANSWER_WAIT_MS = 30_000;
 const RESET_LIMIT_MS = 120_000;
 
 /** Nothing while the server is down, or its proxy cannot reach it. */
-const ask = (url: string): Promise<Response | undefined> =>
-  fetch(url, {
-    redirect: 'manual',
-    headers: { accept: 'text/html' },
-    signal: AbortSignal.timeout(ANSWER_WAIT_MS),
-  }).then(
-    async (response) => (await response.body?.cancel(), response.status < 502 ? response : undefined),
-    () => undefined,
-  );
+async function ask(url: string): Promise<Response | undefined> {
+  const signal = AbortSignal.timeout(ANSWER_WAIT_MS);
+  const response = await fetch(url, { redirect: 'manual', headers: { accept: 'text/html' }, signal }).catch(() => {});
+  await response?.body?.cancel();
+  return response && response.status < 502 ? response : undefined;
+}
 
 async function servesPage(url: string | undefined): Promise<string | undefined> {
   const response = url === undefined ? undefined : await ask(url);
@@ -72,7 +69,11 @@ export class Servers {
       if (url && (await ask(url))) continue;
       const started = new DevProcess([command], root, { shell: true, env: where.env });
       this.#started.push(started);
-      if (url) await started.until(() => (where.signal?.throwIfAborted(), answering([url])));
+      if (!url) continue;
+      await started.until(() => {
+        where.signal?.throwIfAborted();
+        return answering([url]);
+      });
     }
     // A backend prints an address too, so a printed one must serve a page.
     const last = this.#started.at(-1);

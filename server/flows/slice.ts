@@ -4,7 +4,7 @@ import type { EventData, EventType, StoredEvent } from '../../schema/events.ts';
 import type { ActionStep, FlowStart, FlowStep } from '../../schema/flows.ts';
 import { UserError } from '../../schema/user-error.ts';
 import type { LogReader } from '../store/log-reader.ts';
-import { both, claimOf, withClaim } from './claims.ts';
+import { both, claimOf, isDeed, withClaim } from './claims.ts';
 import { targetOf } from './targets.ts';
 
 const CONDITIONS = ['mocks.set', 'clock.changed', 'viewport.changed', 'list.scrolled'] as const;
@@ -40,7 +40,7 @@ export interface Slice {
   dynamic: string[];
 }
 
-export function pathOf(url: string): string {
+function pathOf(url: string): string {
   const { pathname, search, hash } = new URL(url);
   return (pathname || '/') + search + hash;
 }
@@ -70,22 +70,18 @@ function timeoutFor(ms: number): number | undefined {
   return ms > DEFAULT_TIMEOUT_MS ? Math.min(Math.ceil(ms / 500) * 1000, LIMITS.timeoutMs) : undefined;
 }
 
-export const isDeed = (step: FlowStep): boolean => 'action' in step || claimOf(step) === undefined;
-
-function addClaim(
-  entries: Sliced[],
-  { seq, at, data }: StoredEvent<'verdict.reached'>,
-  loadedAt: number,
-  startedAt?: number,
-): void {
-  const { claim, mode, since, actions = [] } = data.question;
+/** `load` is the page load, or the program's start, that came before the first step. */
+function addClaim(entries: Sliced[], { seq, at, data }: StoredEvent<'verdict.reached'>, load?: StoredEvent): void {
+  const { claim, mode, since, patient, actions = [] } = data.question;
   const verdict = { seq, isProved: data.verdict.verified === 'yes' };
   if (!claim) return;
   if (mode !== 'act') {
     const deeds = entries.filter(({ step }) => isDeed(step));
-    const over = Math.min(deeds.filter((deed) => deed.seq > since).length + Number(loadedAt > since), LIMITS.steps);
-    // A program may work for long before it can be judged, such as a build.
-    const timeoutMs = startedAt === undefined ? undefined : timeoutFor(at - (entries.at(-1)?.at ?? startedAt));
+    const spanned = [...(load ? [load] : []), ...deeds].filter((deed) => deed.seq > since);
+    const over = Math.min(spanned.length, LIMITS.steps);
+    // A claim that was sent with a timeout may have waited for long work, such as a build or an export.
+    const waitedFrom = entries.findLast((entry) => entry.at > 0) ?? load;
+    const timeoutMs = patient && waitedFrom ? timeoutFor(at - waitedFrom.at) : undefined;
     entries.push({ seq, at, verdict, step: { assert: claim, over: over === 1 ? undefined : over, timeoutMs } });
     return;
   }
@@ -100,6 +96,25 @@ function addClaim(
   }
   const end = entries.indexOf(last) + 1;
   entries.splice(end, 0, { seq, at, verdict, step: { until: claim, over: end - entries.indexOf(first), timeoutMs } });
+}
+
+function addAnnotation(slice: Omit<Slice, 'start'>, { seq, at, data }: StoredEvent<'recording.annotated'>): void {
+  const { claim, intent, dynamic = [] } = data;
+  slice.intent = intent ?? slice.intent;
+  slice.dynamic.push(...dynamic);
+  if (!claim) return;
+  const last = slice.entries.findLast(({ step }) => 'action' in step || claimOf(step));
+  if (last) last.step = withClaim(last.step, both(claimOf(last.step), claim));
+  else slice.entries.push({ seq, at, step: { assert: claim } });
+}
+
+/** A step keeps only its path, so a replay would look for it on the wrong server. */
+function checkOrigin(url: string, startUrl: string): void {
+  const origins = [startUrl, url].map((each) => new URL(each).origin);
+  if (origins[0] !== origins[1])
+    throw new UserError('A flow stays on one origin, and these steps go to another. Save from a later since.', {
+      origins,
+    });
 }
 
 function startOf(log: LogReader, session: string, url: string): FlowStart {
@@ -120,8 +135,8 @@ export function sliceOf(log: LogReader, range: SliceRange): Slice {
   const { session, since, until = Infinity } = range;
   const entries = earlierConditions(log, range);
   const slice: Omit<Slice, 'start'> = { entries, dynamic: [] };
-  const [earlierLoad] = log.readBack({ session, until: since, types: ['page.opened'] });
-  let [loadedAt, startUrl] = [earlierLoad?.seq ?? 0, undefined as string | undefined];
+  let [load] = log.readBack({ session, until: since, types: ['page.opened'] });
+  let startUrl: string | undefined;
 
   for (const event of log.read({ session, since, types: TYPES })) {
     const { seq, at } = event;
@@ -133,9 +148,10 @@ export function sliceOf(log: LogReader, range: SliceRange): Slice {
     else if (event.type === 'action.started') {
       const { id, to, url } = event.data;
       startUrl ??= to ?? url;
+      if (to !== undefined) checkOrigin(to, startUrl);
       entries.push({ step: actionStep(event.data), seq, at, actionId: id });
     } else if (event.type === 'page.opened') {
-      if (startUrl === undefined) loadedAt = seq;
+      if (startUrl === undefined) load = event;
       // A person, or the dev server, loaded a page between two steps.
       else if (event.cause?.startsWith('load-'))
         entries.push({ step: { action: 'navigate', url: pathOf(event.data.url) }, seq, at });
@@ -143,15 +159,11 @@ export function sliceOf(log: LogReader, range: SliceRange): Slice {
       const [checkpoint] =
         startUrl || !event.data.question.claim ? [] : log.readBack({ session, until: seq, types: ['page.checked'] });
       startUrl ??= checkpoint?.data.url;
-      const isProgram = startUrl?.startsWith(TERMINAL_SCHEME) && event.data.question.patient;
-      addClaim(entries, event, loadedAt, isProgram ? log.at(loadedAt)?.at : undefined);
+      addClaim(entries, event, load);
     } else if (event.type === 'verdict.retracted') {
       for (const { verdict } of entries) if (verdict?.seq === event.data.of) verdict.isProved = false;
     } else if (event.type === 'recording.annotated') {
-      const { claim, intent = slice.intent, dynamic = [] } = event.data;
-      Object.assign(slice, { intent, dynamic: [...slice.dynamic, ...dynamic] });
-      const last = entries.findLast(({ step }) => 'action' in step || claimOf(step));
-      if (claim && last) last.step = withClaim(last.step, both(claimOf(last.step), claim));
+      addAnnotation(slice, event);
     }
   }
   if (startUrl === undefined)

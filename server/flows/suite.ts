@@ -3,8 +3,9 @@ import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
 import type { Run } from '../../schema/flows.ts';
 import { UserError } from '../../schema/user-error.ts';
+import type { StorageState } from '../browser/tabs.ts';
 import type { Services } from '../daemon/services.ts';
-import { lineOf, type SavedFlow } from './flow-files.ts';
+import { lineOf, runsInBrowser, type SavedFlow } from './flow-files.ts';
 import { recordRun, replayFlow, type Replayed, type ReplayOptions } from './replay.ts';
 import { Servers } from './servers.ts';
 
@@ -12,8 +13,8 @@ const MOST_PARALLEL = 4;
 const ATTEMPTS = 3;
 
 export interface SuiteOptions extends Pick<ReplayOptions, 'env' | 'window' | 'signal'> {
-  /** The path of a Playwright storage state. */
-  storageState?: string;
+  /** What a flow that starts from no other starts with. */
+  storageState?: StorageState;
   url?: string;
   /** Where an open tab shows the app. */
   likelyUrl?: string;
@@ -77,17 +78,24 @@ export class Suite {
     return replayed;
   }
 
-  async #afterParent(saved: SavedFlow, trial?: Trial): Promise<Replayed> {
-    const parent = saved.parent && (await this.#shared(saved.parent));
-    return this.#limit(() => this.#steadily(() => this.#replay(saved, parent, trial)));
+  #afterParent(saved: SavedFlow, trial?: Trial): Promise<Replayed> {
+    return this.#steadily(async () => {
+      const parentRun = saved.parent && this.#shared(saved.parent);
+      const parent = await parentRun;
+      const replayed = await this.#limit(() => this.#replay(saved, parent, trial));
+      // The edit that disturbed it may have outdated the state that it starts from.
+      if (replayed.isDisturbed && saved.parent && this.#runs.get(saved.parent.name) === parentRun)
+        this.#runs.delete(saved.parent.name);
+      return replayed;
+    });
   }
 
   /** A reset may end the backend's sessions too, so the flows that it starts from run again after each. */
   #afterReset(saved: SavedFlow, trial?: Trial): Promise<Replayed> {
     return this.#steadily(async () => {
+      this.options.signal?.throwIfAborted();
       try {
-        const { path, desktop } = saved.flow.start;
-        await this.#servers.reset(path !== undefined && !desktop ? await this.#servers.url() : undefined);
+        await this.#servers.reset(runsInBrowser(saved.flow) ? await this.#servers.url() : undefined);
       } catch (error) {
         if (!(error instanceof UserError)) throw error;
         return this.#unstarted(saved, error.message, error.details, trial);
@@ -100,7 +108,6 @@ export class Suite {
 
   async #steadily(replay: () => Promise<Replayed>): Promise<Replayed> {
     for (let attempt = 1; ; attempt++) {
-      this.options.signal?.throwIfAborted();
       const replayed = await replay();
       if (!replayed.isDisturbed || attempt === ATTEMPTS) return replayed;
     }
@@ -117,12 +124,14 @@ export class Suite {
       );
     }
     const { env, window, signal, storageState } = this.options;
+    signal?.throwIfAborted();
     return replayFlow(this.services, saved, {
       env,
       window,
       signal,
       url: this.#servers.url,
       startState: parent?.state ?? { storageState },
+      inherited: parent?.covered,
       keepsState: this.#parents.has(saved.name),
       purpose: 'verify',
       ...trial,

@@ -25,7 +25,7 @@ export const mapStrings = <T>(value: T, map: (text: string, key: string) => unkn
   mapLeaves(value, (leaf, key) => (typeof leaf === 'string' ? map(leaf, key) : leaf));
 
 /** Fields of a claim that hold an app's data, where a variable keeps the type of its value. */
-const PATTERNS = new Set(['equals', 'dataMatches', 'requestMatches', 'responseMatches']);
+export const PATTERN_FIELDS = new Set(['equals', 'dataMatches', 'requestMatches', 'responseMatches']);
 
 /** Text in braces that names no variable stays as it is. */
 export function fill<T>(value: T, variables: Variables, isPattern = false): T {
@@ -33,7 +33,7 @@ export function fill<T>(value: T, variables: Variables, isPattern = false): T {
   if (isRecord(value)) {
     const fields = Object.entries(value).map(([key, item]) => [
       key,
-      fill(item, variables, isPattern || PATTERNS.has(key)),
+      fill(item, variables, isPattern || PATTERN_FIELDS.has(key)),
     ]);
     return Object.fromEntries(fields) as T;
   }

@@ -1,9 +1,10 @@
-import { isAbsolute, posix, relative, sep } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { join, posix } from 'node:path';
 import { lineOf, loadFlows, shownPath } from '../flows/flow-files.ts';
 import { changedFiles, findBase } from './base.ts';
 import { coverTest } from './covered.ts';
 import type { History } from './history.ts';
-import { WorkTree } from './work-tree.ts';
+import { fromRoot, WorkTree } from './work-tree.ts';
 
 export interface Affected {
   flows: string[];
@@ -13,8 +14,13 @@ export interface Affected {
   uncovered: string[];
 }
 
-const fromRoot = (root: string, file: string) =>
-  posix.normalize((isAbsolute(file) ? relative(root, file) : file).replaceAll(sep, '/'));
+/** A folder, such as a submodule, stands for the files in it. */
+function filesAt(tree: WorkTree, path: string): string[] {
+  const file = join(tree.root, path);
+  if (!existsSync(file) || !statSync(file).isDirectory()) return [path];
+  const folder = path === '.' ? '' : posix.join(path, '/');
+  return [...tree.paths].filter((each) => each.startsWith(folder));
+}
 
 /** The flows that these files touch. With no files, those that have changed since the base. */
 export async function affectedFlows(
@@ -24,10 +30,9 @@ export async function affectedFlows(
 ): Promise<Affected> {
   const named = files?.map((file) => fromRoot(root, file)) ?? [];
   const asksGit = since !== undefined || named.length === 0;
-  const changed = [
-    ...named,
-    ...(asksGit ? await changedFiles(await WorkTree.read(root), await findBase(root, since)) : []),
-  ];
+  const tree = await WorkTree.read(root);
+  const edited = asksGit ? await changedFiles(tree, await findBase(root, since)) : [];
+  const changed = [...named, ...edited].flatMap((path) => filesAt(tree, path));
   const { flows, broken } = loadFlows(root);
   const result: Affected = { flows: broken.map(({ name }) => name), unmeasured: [], uncovered: [] };
   const uncovered = new Set(changed);

@@ -38,10 +38,12 @@ export async function findBase(
 /** Edited, added, deleted and untracked files. A renamed one is listed under both names. */
 export async function changedFiles(tree: WorkTree, base: string | undefined): Promise<string[]> {
   if (base === undefined) return [...tree.paths];
-  const [differing = [], untracked = []] = await Promise.all([
+  const [differing, untracked] = await Promise.all([
     gitList(tree.root, 'diff', '--name-only', '--no-renames', '--no-ext-diff', '--no-relative', '-z', base, '--'),
     gitList(tree.root, 'ls-files', '-z', '--others', '--exclude-standard', '--exclude=node_modules', '--', ':/'),
   ]);
+  if (!differing || !untracked)
+    throw new UserError(`git cannot list the changes since ${base}. Run \`git diff ${base}\` to see why.`);
   const isWanted = (path: string) => tree.paths.has(path) || path.startsWith(`${FLOWS_FOLDER}/`);
   return [...differing.map((path) => tree.fromTop(path)), ...untracked.filter(isWanted)];
 }

@@ -55,5 +55,9 @@ export function currencyTest(tree: WorkTree, read: (id: string) => Covered | und
     const covered = todays.get(shape) === content ? read(id) : undefined;
     return covered !== undefined && changesSince(covered, tree).length === 0;
   }
-  return (id) => answers.get(id) ?? answers.set(id, isCurrent(id)).get(id) === true;
+  return (id) => {
+    const answer = answers.get(id) ?? isCurrent(id);
+    answers.set(id, answer);
+    return answer;
+  };
 }

@@ -1,6 +1,6 @@
-import { readFileSync, truncateSync, statSync } from 'node:fs';
+import { readFileSync, rmSync, statSync, symlinkSync, truncateSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { Redactor } from '../redaction/redactor.ts';
 import { audit } from '../store/audit.ts';
 import { EventLog } from '../store/event-log.ts';
@@ -9,6 +9,7 @@ import { affectedFlows } from './affected.ts';
 import { runGate } from './gate.ts';
 import { History } from './history.ts';
 import { createRepository, flowOf, scratchFolder } from './testing/repository.ts';
+import { weakeningsOf } from './weakening.ts';
 
 async function proved(below = '', options = {}) {
   const repository = createRepository(below);
@@ -133,6 +134,54 @@ it.each([
   expect((await gate({ accept: ['pay'] })).pass).toBe(true);
 });
 
+const [MOCK, CLEAR, PAY] = [{ mocks: [{ urlContains: '/pay' }] }, { mocks: [] }, flowOf().steps[0]];
+const QUIET = { kind: 'console', level: 'error', absent: true };
+
+it.each([
+  ['a mock is no longer cleared', [MOCK, PAY, CLEAR, PAY], [MOCK, PAY, PAY], 1],
+  ['a mock is set earlier', [PAY, MOCK, PAY], [MOCK, PAY, PAY], 1],
+  ['an absence is judged over no action', [PAY, { assert: QUIET }], [PAY, { assert: QUIET, over: 0 }], 1],
+  ['a claim is added under a mock', [MOCK, PAY], [MOCK, PAY, { assert: QUIET }], 0],
+  ['a mock is dropped', [MOCK, PAY], [PAY], 0],
+])('counts the weakenings when %s', (_name, before, after, count) => {
+  expect(weakeningsOf({ steps: before }, { steps: after })).toHaveLength(count);
+});
+
+it('takes a folder that has become a file, and a link that loops, as changes', async () => {
+  const { root, write, gate } = await proved('', { globs: ['**'] });
+  rmSync(join(root, 'src/auth'), { recursive: true });
+  write('src/auth', 'a');
+  symlinkSync('loop', join(root, 'loop'));
+  expect((await gate()).flows).toMatchObject([{ state: 'outdated', changed: ['src/auth/token.js', 'src/auth'] }]);
+});
+
+it('sees an edit that keeps the size and the modification time of a file that it has hashed', async () => {
+  const { root, write, state } = await proved();
+  const file = join(root, 'src/cart.js');
+  utimesSync(file, 1000, 1000);
+  vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 60_000);
+  onTestFinished(() => vi.restoreAllMocks());
+  expect(await state()).toBe('proved');
+  write('src/cart.js', 'export const total = 4;\n');
+  utimesSync(file, 1000, 1000);
+  expect(await state()).toBe('outdated');
+});
+
+it('refuses when git cannot list the changes', async () => {
+  const { top, git, write, gate } = await proved();
+  write('src/new.js', 'a');
+  const tree = git('rev-parse', 'HEAD:src').toString().trim();
+  git('rm', '--cached', 'src/cart.js');
+  rmSync(join(top, '.git/objects', tree.slice(0, 2), tree.slice(2)));
+  await expect(gate({ strict: true })).rejects.toThrow('git cannot list the changes');
+});
+
+it('names a flow file whose name is not allowed', async () => {
+  const { write, gate } = await proved();
+  write('.reticle/flows/pay (copy).json', flowOf());
+  expect((await gate()).broken[0].error).toMatch(/^\.reticle\/flows\/pay \(copy\)\.json: A name has/);
+});
+
 it('takes a new target and an added claim as no weakening, but wants a new pass', async () => {
   const { write, run, gate } = await proved();
   const until = { kind: 'allOf', predicates: [{ kind: 'route', pathname: '/done' }, PAID] };
@@ -186,4 +235,5 @@ it('names the flows that an edit touches, and those that have never passed', asy
   const affected = (edit) => affectedFlows(root, new History([log.db]), edit);
   expect(await affected({})).toEqual({ flows: ['fresh', 'pay'], unmeasured: ['fresh'], uncovered: [] });
   expect(await affected({ files: ['./README.md'] })).toMatchObject({ flows: ['fresh'], uncovered: ['README.md'] });
+  expect((await affected({ files: ['src/auth/'] })).flows).toEqual(['fresh', 'pay', 'profile']);
 });

@@ -57,12 +57,8 @@ export async function runGate(root: string, history: History, options: GateOptio
 
   const weakened = [...texts].flatMap(([name, text]): Weakened[] => {
     if (broken.some((flow) => flow.name === name)) return [];
-    const how = weakeningsSince(
-      root,
-      name,
-      text,
-      flows.find((saved) => saved.name === name),
-    );
+    const today = flows.find((saved) => saved.name === name);
+    const how = weakeningsSince(root, name, text, today);
     return how.length > 0 ? [{ name, how, accepted: accept.includes(name) }] : [];
   });
 

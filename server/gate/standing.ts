@@ -5,7 +5,7 @@ import { changesSince, currencyTest } from './covered.ts';
 import type { History, RunMark } from './history.ts';
 import type { WorkTree } from './work-tree.ts';
 
-export const PASSES_AFTER_A_FAILURE = 3;
+const PASSES_AFTER_A_FAILURE = 3;
 
 export interface Standing {
   name: string;
@@ -21,6 +21,18 @@ export interface Standing {
 const isPass = ({ outcome }: RunMark) => outcome === 'passed';
 const isFailure = ({ outcome }: RunMark) => outcome === 'failed' || outcome === 'drifted';
 
+/** An `unknown` run breaks a streak of passes, but takes back no proof. */
+function passesNeededAfter(newestFirst: RunMark[]): number {
+  let needed = 1;
+  let fullStreak = 1;
+  for (const run of newestFirst.toReversed()) {
+    if (isFailure(run)) fullStreak = PASSES_AFTER_A_FAILURE;
+    if (isPass(run)) needed = Math.max(needed - 1, 0);
+    else if (isFailure(run) || needed > 0) needed = fullStreak;
+  }
+  return needed;
+}
+
 export function standingsOf(flows: SavedFlow[], history: History, tree: WorkTree): Standing[] {
   const isCurrent = currencyTest(tree, history.covered);
   return flows.map((saved): Standing => {
@@ -28,19 +40,10 @@ export function standingsOf(flows: SavedFlow[], history: History, tree: WorkTree
     const marks = history.marksOf(saved);
     const current = marks.filter(({ covered, outcome }) => outcome !== 'unstarted' && covered && isCurrent(covered));
     const covered = history.covered((current.find(isPass) ?? marks.find(isPass))?.covered);
-    const failedAt = current.findIndex(isFailure);
-    if (failedAt >= 0) {
-      const since = current.slice(0, failedAt).map((run) => (isPass(run) ? '+' : ' '));
-      const streaks = since
-        .join('')
-        .split(' ')
-        .map(({ length }) => length);
-      if (streaks.some((length) => length >= PASSES_AFTER_A_FAILURE))
-        return { name, state: 'proved', passesNeeded: 0, covered };
-      const state = current.some(isPass) ? 'flaky' : 'failing';
-      return { name, state, passesNeeded: PASSES_AFTER_A_FAILURE - (streaks[0] ?? 0), covered };
-    }
-    if (current.some(isPass)) return { name, state: 'proved', passesNeeded: 0, covered };
+    const passesNeeded = passesNeededAfter(current);
+    if (passesNeeded === 0) return { name, state: 'proved', passesNeeded, covered };
+    if (current.some(isFailure))
+      return { name, state: current.some(isPass) ? 'flaky' : 'failing', passesNeeded, covered };
     if (!covered) return { name, state: 'unproved', passesNeeded: 1 };
     return { name, state: 'outdated', passesNeeded: 1, changed: changesSince(covered, tree), covered };
   });

@@ -1,31 +1,37 @@
 // Edits that would let a flow pass on code that it used to refuse.
 import { stringify } from 'safe-stable-stringify';
-import type { Flow } from '../../schema/flows.ts';
+import type { Flow, FlowStep } from '../../schema/flows.ts';
 import { claimOf, conjunctsOf } from '../flows/claims.ts';
+import { without } from '../lists.ts';
 
-/** An `assert` needs no change to hold, so moving a claim there from `until` alters it. */
-const demandsOf = ({ steps }: Flow): string[] =>
-  steps.flatMap((step) => {
-    const claim = claimOf(step);
-    return claim ? conjunctsOf(claim).map((part) => `${'assert' in step ? 'assert' : 'until'} ${stringify(part)}`) : [];
-  });
+/** An `assert` needs no change to hold, so moving a claim there from `until` alters it. So does another window. */
+function demandsIn(step: FlowStep): string[] {
+  const claim = claimOf(step);
+  const how = 'assert' in step ? `assert (over ${step.over ?? 1})` : 'until';
+  return claim ? conjunctsOf(claim).map((part) => `${how} ${stringify(part)}`) : [];
+}
 
-const mocksOf = ({ steps }: Flow): string[] =>
-  steps.flatMap((step) => ('mocks' in step ? step.mocks.map((mock) => stringify(mock)) : []));
+const mocksIn = (step: FlowStep): string[] => ('mocks' in step ? step.mocks.map((mock) => stringify(mock)) : []);
 
-/** The items of `list` that `other` lacks, counting repeats. */
-export function without(list: string[], other: string[]): string[] {
-  const left = new Map<string, number>();
-  for (const item of other) left.set(item, (left.get(item) ?? 0) + 1);
-  return list.filter((item) => {
-    const count = left.get(item) ?? 0;
-    left.set(item, count - 1);
-    return count <= 0;
+/** What a flow demands while this mock is not in force. */
+function demandsWithout(mock: string, { steps }: Flow): string[] {
+  let isMocked = false;
+  return steps.flatMap((step) => {
+    if ('mocks' in step) isMocked = mocksIn(step).includes(mock);
+    return isMocked ? [] : demandsIn(step);
   });
 }
 
-export const weakeningsOf = (before: Flow, after: Flow): string[] => [
-  ...without(demandsOf(before), demandsOf(after)).map((claim) => `a claim is removed or altered: ${claim}`),
-  ...without(mocksOf(after), mocksOf(before)).map((mock) => `a mock is added or altered: ${mock}`),
-  ...without(before.covers ?? [], after.covers ?? []).map((glob) => `it no longer covers ${glob}`),
-];
+export function weakeningsOf(before: Flow, after: Flow): string[] {
+  const lost = without(before.steps.flatMap(demandsIn), after.steps.flatMap(demandsIn));
+  const oldMocks = before.steps.flatMap(mocksIn);
+  const spread = [...new Set(oldMocks)].filter(
+    (mock) => without(demandsWithout(mock, before), [...demandsWithout(mock, after), ...lost]).length > 0,
+  );
+  return [
+    ...lost.map((claim) => `a claim is removed or altered: ${claim}`),
+    ...without(after.steps.flatMap(mocksIn), oldMocks).map((mock) => `a mock is added or altered: ${mock}`),
+    ...spread.map((mock) => `a mock is in force for more of its claims: ${mock}`),
+    ...without(before.covers ?? [], after.covers ?? []).map((glob) => `it no longer covers ${glob}`),
+  ];
+}

@@ -1,8 +1,8 @@
 // The files that git does not ignore, as paths from the project's root, and their hashes.
-import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { isAbsolute, join, posix, relative, sep } from 'node:path';
 import picomatch from 'picomatch';
-import { contentHash } from '../../adapters/content-hash.ts';
+import { hashOfFile } from './file-hashes.ts';
 import { git, gitList } from './git.ts';
 
 /** Every file of the repository, also those above the project. */
@@ -29,7 +29,7 @@ function isOwnOutput(file: string): boolean {
     return false;
   }
   const text = head.toString('latin1');
-  return /^SQLite format 3\0.{52}RTCL/s.test(text) || text.includes('<testsuites name="reticle"');
+  return /^SQLite format 3\0.{52}RTCL/s.test(text) || /^<\?xml .*\s*<testsuites name="reticle"/.test(text);
 }
 
 async function listFiles(folder: string): Promise<string[] | undefined> {
@@ -50,6 +50,9 @@ async function walk(root: string): Promise<string[]> {
   const ignore = ['**/{node_modules,.git,.next,.nuxt,.svelte-kit,target}/**'];
   return (await glob('**', { cwd: root, dot: true, ignore })).filter((path) => !isOwnOutput(join(root, path)));
 }
+
+export const fromRoot = (root: string, file: string): string =>
+  posix.normalize((isAbsolute(file) ? relative(root, file) : file).replaceAll(sep, '/'));
 
 export function matcherOf(globs: string[]): (path: string) => boolean {
   if (globs.includes(EVERYTHING)) return () => true;
@@ -90,11 +93,7 @@ export class WorkTree {
 
   /** Nothing, for a file that does not exist. */
   hashOf(path: string): string | undefined {
-    if (!this.#hashes.has(path)) {
-      const file = join(this.root, path);
-      const isFile = statSync(file, { throwIfNoEntry: false })?.isFile();
-      this.#hashes.set(path, isFile ? contentHash(readFileSync(file)) : undefined);
-    }
+    if (!this.#hashes.has(path)) this.#hashes.set(path, hashOfFile(join(this.root, path)));
     return this.#hashes.get(path);
   }
 

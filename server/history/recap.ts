@@ -42,9 +42,9 @@ export function recapOf(
   const { editedAt = 0 } = log.db.get<{ editedAt?: number }>(
     sql`select max(seq) as editedAt from events where type = 'build.changed' and data ->> 'state' = 'updating'`,
   );
-  const seen = new Set<string | null>();
+  const latest = new Map(rows.toReversed().map(({ claim, seq }) => [claim, seq]));
   return rows
-    .filter(({ claim }) => !seen.has(claim) && seen.add(claim))
+    .filter(({ claim, seq }) => latest.get(claim) === seq)
     .map(({ seq, verified, claim, since, because, source }) => ({
       verified,
       claim: JSON.parse(claim ?? 'null') as unknown,

@@ -104,7 +104,7 @@ until is a predicate {kind,…}: net{method,urlContains,status,count,requestMatc
   }),
   tool(
     'tools',
-    'List all tools (mocks, clock, screenshots, lease…); names gives their arguments.',
+    'List all tools (mocks, clock, screenshots, scroll_to, lease…); names gives their arguments.',
     { names: strings },
     { effect: 'read' },
   ),

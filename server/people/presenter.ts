@@ -62,5 +62,9 @@ export function presentToPanels(services: Services): void {
       type.startsWith('mark.') || (withPanel.has(session) && SHOWN.test(type));
     if (withPanel.size > 0 && events.some(isNews)) timer ??= setTimeout(present, GATHER_MS);
   });
-  services.teardowns.push(() => (unsubscribe(), clearTimeout(timer), clearInterval(upkeep)));
+  services.teardowns.push(() => {
+    unsubscribe();
+    clearTimeout(timer);
+    clearInterval(upkeep);
+  });
 }

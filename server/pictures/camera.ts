@@ -17,6 +17,7 @@ export type NoPicture = NonNullable<CommandResult<'capture'>['reason']>;
 type Exposure = { bytes: Buffer; scale: number } | NoPicture;
 
 const SHOT_LIMIT_MS = 20_000;
+const MOST_CAPTURE_BYTES = 50_000_000;
 
 const isBox = (mask: Mask): mask is Box => typeof mask === 'object' && 'width' in mask;
 const holds = (outer: Box, { x, y, width, height }: Box) =>
@@ -27,7 +28,7 @@ const holds = (outer: Box, { x, y, width, height }: Box) =>
 
 function readAppCapture(path: string): Buffer {
   const file = statSync(path, { throwIfNoEntry: false });
-  if (file?.isFile() && file.size <= MOST_PIXELS) return readFileSync(path);
+  if (file?.isFile() && file.size <= MOST_CAPTURE_BYTES) return readFileSync(path);
   throw new UserError("The app's own capture did not return the path of a PNG file.");
 }
 

@@ -5,7 +5,7 @@ import { UserError } from '../../schema/user-error.ts';
 
 export const MOST_PIXELS = 50_000_000;
 /** Half of pixelmatch's default, under which light grey passes for white. */
-export const DEFAULT_THRESHOLD = 0.05;
+const DEFAULT_THRESHOLD = 0.05;
 
 export const encode = (picture: PNG): Buffer => PNG.sync.write(picture, { deflateLevel: 3, filterType: 2 });
 

@@ -7,11 +7,11 @@ import type { HostOrder } from '../../adapters/terminal/host.ts';
 import { UserError } from '../../schema/user-error.ts';
 import { sessionIdOf } from '../bridge/session-id.ts';
 import { newId, type Session } from '../bridge/session.ts';
+import { closeWhenAbandoned } from '../browser/abandonment.ts';
 import type { Services } from '../daemon/services.ts';
 
 const MOST_TERMINALS = 32;
 const CONNECT_MS = 20_000;
-const UNUSED_CLOSE_MS = 30 * 60_000;
 
 export interface Terminal {
   session: Session;
@@ -46,13 +46,10 @@ export async function openTerminal(services: Services, command: string, owner?: 
   const since = log.head;
   const host = fork(distFile('terminal-host.js'), { execArgv: [], stdio: ['ignore', 'ignore', 'pipe', 'ipc'] });
   const complaint = host.stderr ? text(host.stderr) : '';
-  const onAgentLeft = (agent: string) => void (agent === owner && close());
-  const isUnused = () => Date.now() - (sessions.get(id)?.lastAskedAt ?? 0) > UNUSED_CLOSE_MS;
-  const watch = setInterval(() => void (isUnused() && close()), UNUSED_CLOSE_MS / 10).unref();
+  const stopWatching = closeWhenAbandoned(sessions, { sessionId: id, owner, close });
   const ended = new Promise((done) => host.once('exit', done).on('error', done)).then(() => {
-    clearInterval(watch);
+    stopWatching();
     closers.delete(id);
-    sessions.off('agentLeft', onAgentLeft);
     const session = sessions.get(id);
     if (session) sessions.end(session);
     sessions.reserve(id, undefined);
@@ -63,7 +60,6 @@ export async function openTerminal(services: Services, command: string, owner?: 
   }
 
   closers.set(id, close);
-  sessions.on('agentLeft', onAgentLeft);
   sessions.reserve(id, owner ?? newId());
   host.send({ root, command, key, port } satisfies HostOrder);
   const session = await sessions.waitFor(() => (closers.has(id) ? sessions.get(id) : null), CONNECT_MS);

@@ -8,9 +8,8 @@ import { validate } from '../../schema/validation.ts';
 import type { Session } from '../bridge/session.ts';
 import { checkName, jsonNamesIn } from '../flows/flow-files.ts';
 import { isRef } from '../flows/targets.ts';
-import { without } from '../gate/weakening.ts';
-import type { EventLog } from '../store/event-log.ts';
-import { PROJECT } from '../store/event-log.ts';
+import { without } from '../lists.ts';
+import { PROJECT, type EventLog } from '../store/event-log.ts';
 import { REPLY_CHARS, takeFirst } from './budget.ts';
 import { defineTool } from './tool.ts';
 

@@ -3,6 +3,7 @@ import { Count, MaybeBoolean, MaybeCount, MaybeString, Strict } from '../../sche
 import { ARRIVAL_MS } from '../browser/load.ts';
 import { Anomaly } from '../crawl/click.ts';
 import { Crawl } from '../crawl/crawl.ts';
+import { some } from '../lists.ts';
 import { driverOf } from './act.ts';
 import { takeFirst } from './budget.ts';
 import { defineTool } from './tool.ts';
@@ -40,7 +41,7 @@ export const crawl = defineTool({
       clicked: walk.clicked.size,
       anomalies,
       omitted,
-      skipped: skipped.length > 0 ? skipped.slice(0, MOST_SKIPPED_SHOWN) : undefined,
+      skipped: some(skipped.slice(0, MOST_SKIPPED_SHOWN)),
       skippedTotal: skipped.length > MOST_SKIPPED_SHOWN ? skipped.length : undefined,
       remaining: walk.remaining || undefined,
       stopped,

@@ -5,7 +5,7 @@ import type { Leaf } from '../../schema/predicates.ts';
 import { MaybeCount, MaybeString, MaybeValue, Strict } from '../../schema/shapes.ts';
 import { claimsOf, gradeOf } from '../flows/claims.ts';
 import { loadFlows } from '../flows/flow-files.ts';
-import { some } from '../flows/save.ts';
+import { some } from '../lists.ts';
 import { mapStrings } from '../flows/variables.ts';
 import type { LogReader } from '../store/log-reader.ts';
 import { wantedParts } from '../verdicts/claims.ts';

@@ -1,6 +1,6 @@
 /** Advertised tools that stand for several: `action` names the one to run, and the first is the default. */
 export const GROUPS = {
-  look: ['snapshot', 'query', 'inspect', 'state', 'storage', 'animations', 'capabilities', 'explore', 'scroll_to'],
+  look: ['snapshot', 'query', 'inspect', 'state', 'storage', 'animations', 'capabilities', 'explore'],
   observe: ['observe', 'network', 'console', 'sql', 'project', 'context'],
   verify: [
     'flow_verify',

@@ -3,7 +3,7 @@ import { logPath } from '../../adapters/project.ts';
 import { cut } from '../../schema/matching.ts';
 import { MaybeBoolean, MaybeCount, MaybeString, MaybeValue, Strict } from '../../schema/shapes.ts';
 import { loadFlows } from '../flows/flow-files.ts';
-import { some } from '../flows/save.ts';
+import { some } from '../lists.ts';
 import { History } from '../gate/history.ts';
 import { standingsOf } from '../gate/standing.ts';
 import { WorkTree } from '../gate/work-tree.ts';

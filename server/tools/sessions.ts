@@ -5,6 +5,7 @@ import { Count, MaybeBoolean, MaybeString, Strict } from '../../schema/shapes.ts
 import { UserError } from '../../schema/user-error.ts';
 import { summaryOf } from '../bridge/sessions.ts';
 import { whyNoSession } from '../bridge/why-no-session.ts';
+import { some } from '../lists.ts';
 import { openMarks } from '../people/marks.ts';
 import { takeNewest } from './budget.ts';
 import { defineTool, MaybeTimeout, type Context } from './tool.ts';
@@ -28,7 +29,7 @@ export async function listSessions({ services }: Context) {
   const hasSubject = services.sessions.connected.length > 0 || (await services.sessions.subjects()).length > 0;
   return {
     sessions: services.sessions.connected.map(summaryOf),
-    backends: backends.length > 0 ? backends : undefined,
+    backends: some(backends),
     why: hasSubject ? undefined : await whyNoSession(services),
   };
 }

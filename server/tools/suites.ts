@@ -2,8 +2,8 @@
 import Type, { type Static } from 'typebox';
 import { SECRET_PREFIX } from '../../schema/constants.ts';
 import { RunFailure, RunOutcome, type Run } from '../../schema/flows.ts';
-import { MaybeString } from '../../schema/shapes.ts';
 import { webUrl } from '../browser/load.ts';
+import { loginState } from '../browser/login-state.ts';
 import type { SavedFlow } from '../flows/flow-files.ts';
 import { Suite, type SuiteOptions } from '../flows/suite.ts';
 import { History } from '../gate/history.ts';
@@ -12,7 +12,7 @@ import type { Context } from './tool.ts';
 
 export const placeFields = {
   url: Type.Optional(Type.String({ description: "The app's address. By default it is found, or the app is started." })),
-  storageState: MaybeString,
+  storageState: Type.Optional(Type.String({ description: "A lease's saved name, or Playwright's file." })),
 };
 
 export const ReplayResult = Type.Object({
@@ -37,7 +37,7 @@ function environmentOf({ env }: Context): NodeJS.ProcessEnv {
 export async function withSuite<T>(
   context: Context,
   flows: SavedFlow[],
-  options: Pick<SuiteOptions, 'url' | 'parallel' | 'storageState'>,
+  options: Pick<SuiteOptions, 'url' | 'parallel'> & { storageState?: string },
   use: (suite: Suite) => Promise<T>,
 ): Promise<T> {
   const { services, sessionId, signal } = context;
@@ -51,6 +51,7 @@ export async function withSuite<T>(
   );
   const suite = new Suite(services, flows, {
     ...options,
+    storageState: loginState(services, options.storageState),
     signal,
     env: environmentOf(context),
     likelyUrl: origins.size === 1 ? [...origins][0] : undefined,

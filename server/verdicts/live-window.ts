@@ -20,6 +20,8 @@ export interface Ruled extends Judgement {
 export type Asked = Omit<Question, 'window' | 'claim' | 'ignore'> & {
   timeoutMs: number;
   isRecorded: boolean;
+  /** No verdict is recorded for an action that has neither a claim nor a fault. */
+  skipsUnclaimed?: boolean;
   signal?: AbortSignal;
 };
 
@@ -48,7 +50,7 @@ export class LiveWindow {
     );
   }
 
-  async decide({ timeoutMs, isRecorded, signal, ...asked }: Asked): Promise<Ruled> {
+  async decide({ timeoutMs, isRecorded, skipsUnclaimed, signal, ...asked }: Asked): Promise<Ruled> {
     const { log, redactor, config, root } = this.services;
     const question: Question = redactor.redact({
       ...asked,
@@ -65,7 +67,7 @@ export class LiveWindow {
     const failure = verified === 'yes' || failedAt ? {} : await locateFailure(root, this.session, judgement.stack);
     const { next, since, ...rest } = judgement.verdict;
     const verdict = { ...rest, ...failure, next, since };
-    if (!isRecorded) return { ...judgement, verdict };
+    if (!isRecorded || (skipsUnclaimed && judgement.reason === 'unclaimed')) return { ...judgement, verdict };
     const actions = evidence.actions.map(({ data }) => data.id);
     const data = { question, until: evidence.head, actions, evaluator: EVALUATOR_VERSION, verdict };
     return { ...judgement, verdict, seq: log.record(this.session.id, { type: 'verdict.reached', data }).seq };

@@ -39,6 +39,7 @@ export class Retractions {
   readonly #suspects = new Map<string, Set<string | undefined>>();
   readonly #untold = new Map<string, Verdict[]>();
   #timer: NodeJS.Timeout | undefined;
+  #lastReview = Promise.resolve();
 
   constructor(
     private readonly log: EventLog,
@@ -52,8 +53,14 @@ export class Retractions {
     });
   }
 
-  /** Weighs every fault seen so far. */
-  async review(): Promise<void> {
+  /** Weighs every fault seen so far, those that an earlier review is still weighing included. */
+  review(): Promise<void> {
+    const weigh = () => this.#weighSuspects();
+    this.#lastReview = this.#lastReview.then(weigh, weigh);
+    return this.#lastReview;
+  }
+
+  async #weighSuspects(): Promise<void> {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     const suspects = [...this.#suspects];

@@ -11,7 +11,7 @@ import { newId, Refused, type Session } from '../bridge/session.ts';
 import { playGesture } from '../browser/native-input.ts';
 import { requirePage } from '../browser/pages.ts';
 import type { Services } from '../daemon/services.ts';
-import { LiveWindow, type Ruled } from './live-window.ts';
+import { LiveWindow, type Asked, type Ruled } from './live-window.ts';
 
 /** With no `url`, a reload. */
 export type Navigation = { action: 'navigate'; url?: string };
@@ -23,6 +23,7 @@ export interface Driver {
   timeoutMs: number;
   /** How long a navigation's document may take to connect before its timeout starts to run. */
   arrivalMs?: number;
+  skipsUnclaimed?: Asked['skipsUnclaimed'];
   signal?: AbortSignal;
   /** Gives a step of a journey its final target and arguments, once the steps before it have settled. */
   resolve?(step: Step, index: number): Promise<Step>;
@@ -107,8 +108,8 @@ export interface Journey extends Ruled {
  * `claim` is judged over all of the steps.
  */
 export async function performAndJudge(driver: Driver, steps: Step[], claim?: Predicate): Promise<Journey> {
-  const { services, session, timeoutMs, signal } = driver;
-  const asking = { mode: 'act', patient: true, timeoutMs, signal } as const;
+  const { services, session, timeoutMs, signal, skipsUnclaimed } = driver;
+  const asking = { mode: 'act', patient: true, timeoutMs, signal, skipsUnclaimed } as const;
   const [only] = steps;
   const isOneClaim = steps.length === 1 && !(claim && only?.until);
   const whole = new LiveWindow(services, session, isOneClaim ? (claim ?? only?.until) : claim);

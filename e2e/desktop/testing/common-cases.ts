@@ -115,7 +115,10 @@ export function commonCases(current: () => { rig: DesktopRig; app: App }, channe
 
     const path = join(current().rig.project.root, '.reticle/flows/errand.json');
     writeFileSync(path, readFileSync(path, 'utf8').replaceAll('"Remove"', '"Archive"').replace('Removed', 'Archived'));
+    // The agent's mock would hide the failure.
+    await call('network_mock', { mocks: [{ urlContains: channel('archive') }] });
     const broken = await call('flow_replay', { flowName: 'errand' });
+    await call('network_mock', { clear: true });
     expect(broken.status).not.toBe('ok');
     expect(JSON.stringify(broken)).toContain('the archive is read-only');
   });

@@ -27,7 +27,9 @@ function loggedFlow({ logs }: Source, field: 'flow' | 'flowHash', value: string)
 /** An export may be opened with no project, so its flows are those that it has run. */
 function namesOf({ root, logs, isConnected }: Source): string[] {
   if (isConnected) return flowNames(root);
-  const run = logs.flatMap(({ db }) => db.selectDistinct({ flow: runs.flow }).from(runs).all());
+  const run = logs.flatMap(({ db }) =>
+    db.selectDistinct({ flow: runs.flow }).from(runs).where(eq(runs.purpose, 'verify')).all(),
+  );
   return [...new Set(run.map(({ flow }) => flow))].sort();
 }
 

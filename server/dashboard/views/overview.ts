@@ -15,8 +15,8 @@ const PAGE = 50;
 const COUNTED = 1000;
 const CLOSED_SESSIONS = 4;
 
-/** An action with no claim and no fault, such as a replay's typing, is no finding. */
-const isFinding = sql`(${verdicts.claim} is not null or +${verdicts.verified} = 'no')`;
+/** An action with no claim and no fault, such as an agent's typing, is no finding. */
+export const isFinding = sql`(${verdicts.claim} is not null or +${verdicts.verified} = 'no')`;
 
 export const project = defineView(Strict({}), (_args, { root, paths, isConnected }) => ({
   root,

@@ -1,10 +1,13 @@
 // One run of a flow, held against the last pass before it.
+import { and, between, desc, eq, ne } from 'drizzle-orm';
 import { DEV_SERVER_URL } from '../../../schema/constants.ts';
 import type { StoredEvent } from '../../../schema/events.ts';
 import { cut } from '../../../schema/matching.ts';
+import { verdicts } from '../../../schema/tables.ts';
 import { changesBetween } from '../../gate/covered.ts';
 import type { History, RunRow } from '../../gate/history.ts';
 import type { LogReader } from '../../store/log-reader.ts';
+import { isFinding } from './overview.ts';
 import type { Source } from './view.ts';
 
 const MOST_READ = 5000;
@@ -68,12 +71,24 @@ function compareBehaviour(run: Located, pass: Located) {
   return { added: only(now.deeds, then.deeds), removed: only(then.deeds, now.deeds) };
 }
 
+/** Not always the run's last: a late fault retracts an earlier verdict, and a step that is refused has none. */
+function failedVerdict(run: Located) {
+  const { session, since, until } = rangeOf(run);
+  return run.log.db
+    .select({ seq: verdicts.seq })
+    .from(verdicts)
+    .where(
+      and(eq(verdicts.session, session), between(verdicts.seq, since, until), ne(verdicts.verified, 'yes'), isFinding),
+    )
+    .orderBy(desc(verdicts.seq))
+    .get();
+}
+
 export function runDetail(source: Source, history: History, row: RunRow, lastPass: RunRow | undefined) {
   const { id, at, outcome, ms, commit } = row;
   const [run, pass] = [locate(source, row), lastPass && locate(source, lastPass)];
   const failure = run?.event.data.failure;
-  const [verdict] =
-    run && outcome !== 'drifted' ? run.log.readBack({ ...rangeOf(run), types: ['verdict.reached'] }) : [];
+  const verdict = run && failure && outcome !== 'drifted' ? failedVerdict(run) : undefined;
   const [before, after] = [history.covered(lastPass?.covered), history.covered(row.covered)];
   const files = before && after && changesBetween(before, after);
   const sincePass = lastPass && {

@@ -1,4 +1,4 @@
-import { asc, desc, eq, gt, lt } from 'drizzle-orm';
+import { and, asc, desc, eq, gt, lt } from 'drizzle-orm';
 import type { StoredEvent } from '../../../schema/events.ts';
 import { Count, MaybeCount, Strict } from '../../../schema/shapes.ts';
 import { sessions, verdicts } from '../../../schema/tables.ts';
@@ -8,6 +8,7 @@ import type { LogReader, Range } from '../../store/log-reader.ts';
 import { trimmedThrough } from '../../store/retention.ts';
 import { EVALUATOR_VERSION, gather, judgeRows } from '../../verdicts/judge.ts';
 import { claimTree } from './claim-tree.ts';
+import { isFinding } from './overview.ts';
 import { defineView, logOf } from './view.ts';
 import { waterfall } from './waterfall.ts';
 
@@ -22,8 +23,16 @@ function firstRows(log: LogReader, range: Range): StoredEvent[] {
 function neighbours({ db }: LogReader, seq: number) {
   const position = () => db.select({ seq: verdicts.seq }).from(verdicts);
   return {
-    older: position().where(lt(verdicts.seq, seq)).orderBy(desc(verdicts.seq)).limit(1).get()?.seq,
-    newer: position().where(gt(verdicts.seq, seq)).orderBy(asc(verdicts.seq)).limit(1).get()?.seq,
+    older: position()
+      .where(and(isFinding, lt(verdicts.seq, seq)))
+      .orderBy(desc(verdicts.seq))
+      .limit(1)
+      .get()?.seq,
+    newer: position()
+      .where(and(isFinding, gt(verdicts.seq, seq)))
+      .orderBy(asc(verdicts.seq))
+      .limit(1)
+      .get()?.seq,
   };
 }
 

@@ -1,7 +1,11 @@
 import { useSyncExternalStore } from 'react';
 
 const listeners = new Set<() => void>();
-const subscribe = (listener: () => void) => (listeners.add(listener), () => listeners.delete(listener));
+
+function subscribe(listener: () => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
 
 /** A choice that this browser remembers. The first of `choices` is the default. */
 export function usePreference<Choice extends string>(name: string, choices: readonly [Choice, ...Choice[]]) {

@@ -37,7 +37,10 @@ export function createRepository(below = '') {
     mkdirSync(dirname(join(root, path)), { recursive: true });
     writeFileSync(join(root, path), typeof content === 'string' ? content : JSON.stringify(content, null, 2));
   };
-  const commit = () => (git('add', '-A'), git('commit', '--allow-empty', '-m', 'change'));
+  const commit = () => {
+    git('add', '-A');
+    git('commit', '--allow-empty', '-m', 'change');
+  };
   git('init', '-b', 'main');
   write('src/cart.js', 'export const total = 3;\n');
   write('src/auth/token.js', 'export const token = 1;\n');

@@ -1,4 +1,5 @@
 import { GitBranch, RotateCw } from 'lucide-react';
+import type { SubmitEvent } from 'react';
 import { Link, useSearchParams } from 'wouter';
 import { useView, type Result } from '../api.ts';
 import { plural } from '../format.ts';
@@ -101,13 +102,14 @@ export function GatePage() {
   // An earlier answer may be a pass that no longer holds.
   if (isValidating) return <Pending title="Gate" error={undefined} />;
 
-  function check(form: FormData): void {
-    const base = (form.get('since') as string).trim();
+  function check(event: SubmitEvent<HTMLFormElement>): void {
+    event.preventDefault();
+    const base = (new FormData(event.currentTarget).get('since') as string).trim();
     if (base === (since ?? '')) void mutate();
     else setQuery(base ? { since: base } : {});
   }
   const form = (
-    <form className="cluster" onSubmit={(event) => (event.preventDefault(), check(new FormData(event.currentTarget)))}>
+    <form className="cluster" onSubmit={check}>
       <input name="since" className="field" aria-label="Base" placeholder="Base, such as main" defaultValue={since} />
       <button className="button">
         <RotateCw size={14} /> Check
