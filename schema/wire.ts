@@ -67,7 +67,7 @@ export const Inbound = Type.Union([
   Batch,
   Reply,
   Strict({ type: Type.Literal('status'), status: Status }),
-  /** Values typed into secret fields. They are masked from then on and never stored, so each connection sends them again. */
+  /** Values typed into secret fields. They are masked from then on and never logged. Each connection sends them again. */
   Strict({
     type: Type.Literal('secrets'),
     values: Type.Array(Type.String({ maxLength: 4096 }), { maxItems: 100 }),

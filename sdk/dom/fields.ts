@@ -10,12 +10,17 @@ const SECRET_AUTOCOMPLETE = /cc-number|cc-csc|one-time-code|-password/;
 const SECRET_WORDS =
   /pass(word|wd|code|phrase)|\b(pass|pwd|secret|token|otp|totp|cvv|cvc|csc|ssn|pin|(api|access|private) ?key|card ?number|credit ?card|security code)\b/;
 
+export function namesSecret(text: string): boolean {
+  const words = text.replace(/([a-z])([A-Z])/g, '$1 $2').toLowerCase();
+  return SECRET_WORDS.test(words.replace(/[^a-z]+/g, ' '));
+}
+
 export function isSecretField(el: Element): boolean {
   if (is(el, 'input') && isOrWasPassword(el)) return true;
   if (!(is(el, 'input') || is(el, 'textarea')) || isToggle(el) || isButtonInput(el)) return false;
   if (SECRET_AUTOCOMPLETE.test(el.getAttribute('autocomplete')?.toLowerCase() ?? '')) return true;
-  const words = [el.name, el.id, ...labelTexts(el)].join(' ').replace(/([a-z])([A-Z])/g, '$1 $2');
-  return SECRET_WORDS.test(words.toLowerCase().replace(/[^a-z]+/g, ' '));
+  const labels = labelTexts(el);
+  return namesSecret([el.name, el.id, ...(labels.length > 0 ? labels : [el.placeholder])].join(' '));
 }
 
 /** What a field holds: first as a user reads it, then as the form would send it. Empty for other elements. */

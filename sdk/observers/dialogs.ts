@@ -1,9 +1,11 @@
 // Dialogs, popups and downloads: the ways in which a page reaches outside itself.
 import { currentCause } from '../cause/cause.ts';
+import { namesSecret } from '../dom/fields.ts';
 import { safely } from '../native.ts';
 import { absoluteUrl, shortUrl } from '../network/request.ts';
 import type { Patches, Realm } from '../patch.ts';
 import { report } from '../report.ts';
+import { noteSecret } from '../secrets.ts';
 import { toText } from '../values.ts';
 
 let instruction: string | undefined;
@@ -24,6 +26,7 @@ export function observeDialogs(realm: Realm, patches: Patches, isAgentDriving: (
       const answers = { alert: undefined, confirm: isAccepted, prompt: isAccepted ? typed : null };
       // A person who is using the app answers their own dialogs.
       const answer = currentCause().chain.isAction || isAgentDriving() ? answers[kind] : call();
+      if (typeof answer === 'string' && namesSecret(toText(args[0] ?? ''))) noteSecret(answer);
       const outcome = answer === false || answer === null ? 'dismissed' : 'accepted';
       report({ type: 'dialog.opened', data: { kind, message: toText(args[0] ?? ''), answer: outcome } });
       return answer;

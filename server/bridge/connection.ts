@@ -62,7 +62,7 @@ export function serveConnection(socket: WebSocket, services: Services): void {
     if (message.type === 'status') session.status = redactor.redact(message.status);
     else if (message.type === 'secrets') {
       if (message.rules) redactor.addRules(message.rules);
-      for (const value of message.values) redactor.learn(value);
+      redactor.learn(...message.values);
     } else if (message.type === 'reply') session.receive(redactor.redact(message));
     else {
       if (!isWithinRate(message.events.length))

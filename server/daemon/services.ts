@@ -12,6 +12,7 @@ import { Browsers } from '../browser/browsers.ts';
 import { People } from '../people/people.ts';
 import { presentToPanels } from '../people/presenter.ts';
 import { Redactor } from '../redaction/redactor.ts';
+import { SealedSecrets } from '../redaction/sealed-secrets.ts';
 import { EventLog } from '../store/event-log.ts';
 import { openOrReplace } from '../store/recovery.ts';
 import { closeTerminals } from '../terminals/terminals.ts';
@@ -41,7 +42,8 @@ export interface Services {
 }
 
 export function createServices(root: string): Services {
-  const redactor = new Redactor(derivedKey('redaction', root));
+  const sealed = new SealedSecrets(statePath(root, 'typed-secrets'), Buffer.from(derivedKey('sealing', root), 'hex'));
+  const redactor = new Redactor(derivedKey('redaction', root), sealed);
   const { opened, notice } = openOrReplace(logPath(root), (db) => {
     const log = new EventLog(db, redactor);
     return { log, sessions: new Sessions(log) };
@@ -72,8 +74,6 @@ export function createServices(root: string): Services {
 }
 
 export function refreshConfig(services: Services): void {
-  const config = readConfig(services.root);
-  if (config.redact && JSON.stringify(config.redact) !== JSON.stringify(services.config.redact))
-    services.redactor.addRules(config.redact);
-  services.config = config;
+  services.config = readConfig(services.root);
+  services.redactor.setRules(services.config.redact);
 }

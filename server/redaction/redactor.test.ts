@@ -3,6 +3,11 @@ import { describe, expect, it } from 'vitest';
 import { Redactor } from './redactor.ts';
 
 const redact = (shape) => new Redactor('key').redact(shape);
+function knowing(...typed) {
+  const redactor = new Redactor('key');
+  redactor.learn(...typed);
+  return redactor;
+}
 const S = 'SeCrEt12345678abcdefgh';
 
 describe('hides', () => {
@@ -28,6 +33,27 @@ describe('hides', () => {
     ['what is typed into a secret field', { secret: true, args: { value: S } }],
     ["a claim's expectation", { kind: 'state', path: 'auth.token', equals: S }],
     ["a payload field that is named like one of Reticle's", { data: { id: `Bearer ${S}` } }],
+    ['a name with an acronym', { data: { JWTToken: S, DBPassword: S } }],
+    ['a name in one word', { body: `newpassword=${S}&csrfmiddlewaretoken=${S}` }],
+    ['recovery codes', { data: { recovery_codes: [S] } }],
+    ['the entries of a map', { data: [['x-api-key', S]] }],
+    ['a key of an object', { data: { cache: { [`/me?token=${S}`]: 1 } } }],
+    ['nested JSON in a log line', { text: `state {"credentials":{"first":"${S}"}} saved` }],
+    ['a line of a stream', { body: `event: a\ndata: {"fields":[{"name":"pin","value":"${S}"}]}\n\n` }],
+    ['a logged token', { text: `got token ${S}` }],
+    ["another scheme's header", { text: `Authorization: Token ${S}` }],
+    ['a key that the page shows', { text: `Your API key: ${S}` }],
+    ['a logged map', { text: `Map { 'password' => '${S}' }` }],
+    ['XML', { body: `<login><ns:Password>${S}</ns:Password></login>` }],
+    ['a hidden field', { body: `<input name="authenticity_token" type="hidden" value="${S}">` }],
+    ['a meta tag', { body: `<meta name="csrf-token" content="${S}">` }],
+    ['a multipart body', { body: `Content-Disposition: form-data; name="password"\r\n\r\n${S}\r\n--x` }],
+    ['a URL inside a URL', { url: `/login?next=${encodeURIComponent(`/cb?a=1&token=${S}`)}` }],
+    ['JSON inside a URL', { url: `/rpc?input=${encodeURIComponent(JSON.stringify({ password: S }))}` }],
+    ['a header inside a URL', { url: `/socket?h=Bearer%20${S}` }],
+    ["a URL's password with no user", { text: `redis://:${S}@cache` }],
+    ['an encrypted private key', { text: `-----BEGIN RSA PRIVATE KEY-----\nProc-Type: 4\n\n${S}\n-----END` }],
+    ['a token under an ordinary name, beside its own', { data: { link: `/files/${S}`, accessToken: S } }],
   ])('%s', (_name, shape) => {
     expect(JSON.stringify(redact(shape))).not.toContain(S);
   });
@@ -40,12 +66,60 @@ describe('hides', () => {
   });
 
   it('a typed secret in every spelling, under any name', () => {
+    const typed = `p@ss "wörd"/<😀>\\'&`;
+    const inJson = (text) => JSON.stringify(text).slice(1, -1);
+    const inForm = (text) => new URLSearchParams({ s: text }).toString().slice(2);
+    const spellings = [
+      typed,
+      inJson(typed),
+      inJson(inJson(typed)),
+      inJson(typed).replace(/[^ -~]|[<>&]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
+      inForm(typed),
+      inForm(inForm(typed)),
+      encodeURI(typed),
+      encodeURIComponent(inJson(typed)),
+      encodeURIComponent(typed).replace(/%../g, (byte) => byte.toLowerCase()),
+      typed.replace('&', '&amp;').replaceAll('"', '&quot;').replace('<', '&lt;').replace("'", '&#x27;'),
+    ];
+    const { texts } = knowing(typed).redact({ texts: spellings });
+    expect([...new Set(texts)]).toEqual([redact({ data: { password: typed } }).data.password]);
+  });
+
+  it.each(['', 'a:', 'ann:'])('a typed secret in base64, after "%s"', (user) => {
+    const { text } = knowing('tiger?lily>>').redact({ text: btoa(`${user}tiger?lily>>`) });
+    expect(text).toMatch(/^.{0,6}\[REDACTED:\w+\].{0,3}$/);
+  });
+
+  it('the start of a typed secret that a cut has split', () => {
+    expect(knowing('tiger-lily').redact({ text: 'sent tiger-li…[cut 2]' }).text).toBe('sent [REDACTED]…[cut 2]');
+  });
+
+  it('a typed code that is sent as a number', () => {
+    expect(knowing('493817').redact({ body: '{"answer":493817}' }).body).not.toContain('493817');
+  });
+
+  it('the value after a name that was typed on the way to a password', () => {
+    expect(knowing('pass', 'password', 'password1').redact({ text: `password=${S}` }).text).not.toContain(S);
+  });
+
+  it('a token wherever it goes once it has been seen under its name', () => {
     const redactor = new Redactor('key');
-    redactor.learn('p@ss "wörd"');
-    const { texts } = redactor.redact({
-      texts: ['p@ss "wörd"', 'p%40ss%20%22w%C3%B6rd%22', 'p%40ss+%22w%C3%B6rd%22', 'p@ss \\"wörd\\"'],
-    });
-    expect([...new Set(texts)]).toEqual([expect.stringMatching(/^\[REDACTED:\w+\]$/)]);
+    const { data } = redactor.redact({ data: { access_token: S } });
+    expect(redactor.redact({ url: `/files/${S}/a.png` }).url).toBe(`/files/${data.access_token}/a.png`);
+  });
+
+  it('many long typed secrets', () => {
+    const secrets = fc.sample(fc.string({ minLength: 4096, maxLength: 4096 }), { seed: 5, numRuns: 30 });
+    const redactor = knowing(...secrets, 'é'.repeat(4096));
+    expect(redactor.redact({ text: secrets[7] }).text.trim()).toMatch(/^(\[REDACTED:\w+\]\s*)+$/);
+  });
+
+  it('a name again once the project no longer allows it', () => {
+    const redactor = new Redactor('key');
+    redactor.setRules({ allow: ['token'] });
+    expect(redactor.redact({ data: { token: 'a' } }).data.token).toBe('a');
+    redactor.setRules(undefined);
+    expect(redactor.redact({ data: { token: 'a' } }).data.token).toMatch(/REDACTED/);
   });
 
   it("a project's own names, but not those it allows", () => {
@@ -62,10 +136,21 @@ describe('leaves', () => {
     { data: { maxTokens: 100, tokenCount: 3, showPassword: true, author: 'x', key: 'row-1', passenger: 'y' } },
     { body: '{ "id": 12345678901234567890, "at": 1798884000000 }' },
     { text: 'Password: must be longer' },
-    { url: '/cart?code=SAVE10' },
+    { url: '/cart?code=SAVE10&next=%2Fa%3Fb%3D1' },
+    { text: 'The token is misconfigured-somehow; session 550e8400-e29b-41d4-a716-446655440000 ended' },
+    { data: { secretary: 'Ann', spinner: 'on', fields: ['password', 'email'] } },
     { kind: 'signal', dataMatches: { token: '*' } },
   ])('%j', (shape) => {
     expect(redact(shape)).toBe(shape);
+  });
+
+  it('the id of a session in a route', () => {
+    expect(redact({ data: { sessionId: S, link: `/chat/${S}` } }).data.link).toBe(`/chat/${S}`);
+  });
+
+  it('the digits of long numbers beside a secret', () => {
+    const ids = '"ids":[1234567890123456789,1234567890123456788]';
+    expect(redact({ body: `{${ids},"token":"a"}` }).body).toContain(ids);
   });
 
   it("Reticle's own words when a password equals one", () => {
@@ -93,3 +178,12 @@ it('changes nothing the second time, and never its input', () => {
   });
   fc.assert(property, { seed: 11, numRuns: 1000 });
 });
+
+// Each of these takes minutes if a pattern starts over at every position, and the test then runs out of time.
+it.each([':a', '://a', 'eyJ-', 'token ', 'key="', '{"', '%25', 'name="a" ', '<a>', 'Basic a', '…', ' ', '\\'])(
+  'reads a megabyte of %j in one pass',
+  (unit) => {
+    const { text } = knowing('tiger "lily').redact({ text: `${unit.repeat(2 ** 20 / unit.length)} pin=${S}` });
+    expect(text).not.toContain(S);
+  },
+);
