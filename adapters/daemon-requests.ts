@@ -1,11 +1,12 @@
 // Requests to a project's daemon. Plain `node:http`, because `fetch` takes longer to load than a call takes to run.
 import { Agent, request, type IncomingMessage } from 'node:http';
-import { createInterface } from 'node:readline';
+import { json } from 'node:stream/consumers';
 import type { Caller, CallOutcome, CallRequest, Progress } from '../schema/calls.ts';
-import { SECRET_PREFIX, VERSION } from '../schema/constants.ts';
+import { LIMITS, SECRET_PREFIX, VERSION } from '../schema/constants.ts';
 import { messageOf } from '../schema/user-error.ts';
 import { pairingToken } from './credentials.ts';
 import { ensureDaemon, runningDaemon, type DaemonInfo } from './daemon-client.ts';
+import { linesOf } from './lines.ts';
 
 const agent = new Agent({ keepAlive: true });
 
@@ -47,16 +48,16 @@ async function callOnce(
   let isCommitted = false;
   let outcome: CallOutcome | undefined;
   try {
-    const response = await requestDaemon(daemon, '/call', { env: secrets, ...call }, caller.signal);
-    for await (const text of createInterface({ input: response })) {
-      const line = JSON.parse(text) as Line;
+    const response = await requestDaemon(daemon, '/call', call, caller.signal);
+    if (response.statusCode !== 200) return (await json(response)) as CallOutcome;
+    for await (const bytes of linesOf(response)) {
+      const line = JSON.parse(bytes.toString()) as Line;
       if ('committed' in line) isCommitted = true;
       else if ('progress' in line) caller.progress?.(line.progress);
       else outcome = line;
     }
   } catch (error) {
-    // A killed daemon may leave half a line.
-    if (!isConnectionLost(error) && !(error instanceof SyntaxError)) throw error;
+    if (!isConnectionLost(error)) throw error;
   }
   if (outcome || !isCommitted) return outcome;
   return {
@@ -66,7 +67,10 @@ async function callOnce(
 }
 
 /** Calls a tool, starting or restarting the daemon as needed. A call that may have taken effect is never sent twice. */
-export async function callTool(root: string, call: CallRequest, caller: Partial<Caller> = {}): Promise<CallOutcome> {
+export async function callTool(root: string, given: CallRequest, caller: Partial<Caller> = {}): Promise<CallOutcome> {
+  const call = { env: secrets as Record<string, string>, ...given };
+  if (Buffer.byteLength(JSON.stringify(call)) > LIMITS.messageBytes)
+    return { error: `A call may be at most ${LIMITS.messageBytes / 2 ** 20} MB.` };
   try {
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       const known = attempt === 0 ? runningDaemon(root) : undefined;

@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto';
+import { Readable } from 'node:stream';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { runningDaemon } from '../../adapters/daemon-client.ts';
 import { callTool, requestDaemon } from '../../adapters/daemon-requests.ts';
+import { linesOf } from '../../adapters/lines.ts';
 import { createMcpServer } from './server.ts';
 
 /** Keeps one request open to the running daemon, which releases the agent's leases when it closes. */
@@ -24,6 +26,8 @@ export async function serveStdio(root: string): Promise<void> {
     announce();
     return callTool(root, { tool, args, agent }, caller).finally(announce);
   });
-  await server.connect(new StdioServerTransport());
-  process.stdin.on('end', () => process.exit(0));
+  // Past its own limit the transport goes deaf, and it copies a long line once for each chunk. `callTool` refuses a large call.
+  const lines = Readable.from(linesOf(process.stdin));
+  await server.connect(new StdioServerTransport(lines, process.stdout, { maxBufferSize: Infinity }));
+  lines.on('end', () => process.exit(0));
 }
