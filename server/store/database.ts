@@ -49,8 +49,9 @@ export function openDatabase(path: string): Db {
 /** Opens an existing log, or an export, for reading. Anything else is refused by name. */
 export function readDatabase(path: string): Db {
   if (!existsSync(path)) throw new UserError(`There is no log at ${path}.`);
+  let client: Sqlite.Database | undefined;
   try {
-    const client = new Sqlite(path, { readonly: true, fileMustExist: true });
+    client = new Sqlite(path, { readonly: true, fileMustExist: true });
     if (client.pragma('application_id', { simple: true }) !== APPLICATION_ID)
       throw new Error('it was not written by Reticle');
     isCurrent(client, path);
@@ -59,6 +60,11 @@ export function readDatabase(path: string): Db {
       throw new Error('it is cut short');
     return drizzle(client);
   } catch (error) {
-    throw error instanceof UserError ? error : new UserError(`${path} is not a Reticle log: ${messageOf(error)}.`);
+    client?.close();
+    if (error instanceof UserError) throw error;
+    // Even a reader of a live log makes files beside it.
+    if (error instanceof Sqlite.SqliteError && /^SQLITE_(CANTOPEN|READONLY)/.test(error.code))
+      throw new UserError(`${path} cannot be opened (${error.message}). Check its permissions and its folder's.`);
+    throw new UserError(`${path} is not a Reticle log: ${messageOf(error)}.`);
   }
 }

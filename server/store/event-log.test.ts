@@ -88,6 +88,32 @@ it('stays under its cap, drops the oldest first, and still audits clean', () => 
   expect(audit(log.db)).toMatchObject({ differing: [], differingProjections: [] });
 });
 
+it("stays under its cap when replays alone would fill it, and keeps each flow's latest", () => {
+  const path = scratchPath();
+  const log = openLog(path);
+  const cap = 2 ** 21;
+  function replay(flow, covered) {
+    const fileHashes = Array.from({ length: 300 }, (_, index) => [`src/file-${index}.ts`, covered.padEnd(40, '0')]);
+    log.record('', { type: 'files.covered', data: { id: covered, fileHashes, localHashes: [], globs: [] } });
+    const run = { id: covered, flow, flowHash: 'h', purpose: 'verify', outcome: 'passed', ms: 1, since: 0, covered };
+    log.record('', { type: 'flow.replayed', data: run });
+  }
+  replay('seldom', 'once');
+  for (let edit = 1; edit <= 300; edit++) {
+    replay('often', `edit-${edit}`);
+    trimLog(log, cap);
+  }
+  const latest = proveSave(log);
+  trimLog(log, cap);
+  log.db.$client.pragma('wal_checkpoint(truncate)');
+  expect(statSync(path).size).toBeLessThan(cap);
+  expect(column(log, 'select seq from verdicts')).toEqual([latest]);
+  expect(column(log, 'select distinct run from run_files')).toEqual(
+    expect.arrayContaining(['once', 'edit-296', 'edit-300']),
+  );
+  expect(audit(log.db)).toMatchObject({ differing: [], differingProjections: [] });
+});
+
 it.each([
   ['is not a database', (path) => writeFileSync(path, 'not a database, '.repeat(100))],
   ['showed damage in use', (path) => (openDatabase(path).$client.close(), markDamaged(path))],

@@ -38,7 +38,7 @@ export class EventLog extends LogReader {
 
     const transaction = db.$client.transaction((session: string, document: string | undefined, batch: NewEvent[]) => {
       const stored: StoredEvent[] = [];
-      let last = (document !== undefined && delivered.get({ session, document })?.n) || 0;
+      let last = document === undefined ? 0 : (delivered.get({ session, document })?.n ?? 0);
       for (const { n, at, type, cause, background, data: raw } of batch) {
         if (n !== undefined && n <= last) continue;
         last = n ?? last;

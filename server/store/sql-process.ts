@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import Sqlite from 'better-sqlite3';
+import { asData } from '../../schema/matching.ts';
 import { messageOf } from '../../schema/user-error.ts';
 import { readDatabase } from './database.ts';
 import type { SqlRequest, SqlResult } from './sql.ts';
@@ -9,6 +10,8 @@ import { VIEWS } from './views.ts';
 const MOST_RESULT_BYTES = 256 * 2 ** 20;
 /** SQLite attaches no more. */
 const MOST_ATTACHED = 10;
+/** Space, comments and EXPLAIN QUERY PLAN. */
+const PREAMBLE = /^(\s+|--[^\n]*|\/\*[^]*?\*\/|(explain|query|plan)\b)*/i;
 
 /** Each view over all of the files, with a column `db` that names a row's file. Past SQLite's limit, the rows are copied. */
 function joinFiles(paths: string[], sql: string): Sqlite.Database {
@@ -27,7 +30,8 @@ function joinFiles(paths: string[], sql: string): Sqlite.Database {
       );
     client.exec(`detach file${index}`);
   }
-  for (const name of isCopied ? [] : names)
+  if (isCopied) return client;
+  for (const name of names)
     client.exec(
       `create temp view ${name} as ${paths.map((path, index) => select(name, path, index)).join(' union all ')}`,
     );
@@ -39,8 +43,8 @@ function run({ paths, sql, maxRows }: SqlRequest): SqlResult {
   const client = only && others.length === 0 ? only : joinFiles(paths, sql);
   client.pragma('query_only = on');
   const refusal = new Error('Only statements that read rows, such as SELECT, are allowed.');
-  // A pragma takes effect while it is prepared, and some answer with a row.
-  if (!/^(select|with|values|explain)\b/i.test(sql.replace(/^(\s|--[^\n]*|\/\*[^]*?\*\/)*/, ''))) throw refusal;
+  // A pragma takes effect while it is prepared, even under EXPLAIN, and some answer with a row.
+  if (!/^(select|with|values)\b/i.test(sql.replace(PREAMBLE, ''))) throw refusal;
   const statement = client.prepare<[], unknown[]>(sql);
   if (!statement.reader || !statement.readonly) throw refusal;
 
@@ -49,8 +53,8 @@ function run({ paths, sql, maxRows }: SqlRequest): SqlResult {
   const columns = names.map((name, index) => (names.indexOf(name) < index ? `${name}:${index}` : name));
   const rows: SqlResult['rows'] = [];
   let bytes = 0;
-  for (const cells of statement.raw().iterate()) {
-    const plain = cells.map((cell) => (Buffer.isBuffer(cell) ? cell.toString('hex') : cell));
+  for (const cells of statement.raw().safeIntegers().iterate()) {
+    const plain = cells.map((cell) => (Buffer.isBuffer(cell) ? cell.toString('hex') : asData(cell)));
     bytes += plain.reduce<number>((sum, cell) => sum + (typeof cell === 'string' ? cell.length : 8), 0);
     if (rows.length === maxRows || bytes > MOST_RESULT_BYTES) return { columns, rows, truncated: true };
     rows.push(Object.fromEntries(columns.map((name, index) => [name, plain[index]])));

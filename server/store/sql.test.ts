@@ -40,12 +40,21 @@ it('refuses every way to write or to open another file', async () => {
     '/* select */ pragma journal_mode = delete',
     'with x as (select 1) delete from file0.events returning seq',
     '-- a comment runs past\rselect\npragma table_info(events)',
+    'explain pragma query_only = off',
     'select 1; delete from events',
   ])
     await expect(ask([path, logWith(1).path], sql)).rejects.toThrow(
       /Only statements that read|more than one statement/,
     );
   expect([existsSync(other), client.prepare('select count(*) from events').pluck().get()]).toEqual([false, 3]);
+});
+
+it('gives an integer that JavaScript would round as its digits, and explains a query', async () => {
+  const paths = [logWith(1).path];
+  expect((await ask(paths, 'select 1234567890123456789 as id, 2 as n')).rows).toEqual([
+    { id: '1234567890123456789', n: 2 },
+  ]);
+  expect((await ask(paths, 'explain query plan select * from signals')).columns).toContain('detail');
 });
 
 it('stops a query at its time limit', async () => {

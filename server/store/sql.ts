@@ -2,7 +2,7 @@ import { fork } from 'node:child_process';
 import { distFile } from '../../adapters/package-files.ts';
 import { UserError } from '../../schema/user-error.ts';
 
-export const SQL_LIMIT_MS = 10_000;
+const SQL_LIMIT_MS = 10_000;
 
 export interface SqlRequest {
   paths: string[];
