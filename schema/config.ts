@@ -23,8 +23,8 @@ export const Config = Strict({
   origins: MaybeStrings,
   /** Addresses beside loopback that may connect. */
   peers: MaybeStrings,
-  /** URL parts of requests whose failure is no fault. */
-  ignore: MaybeStrings,
+  /** URL parts of requests whose failure is no fault. An empty one would excuse every failure. */
+  ignore: Type.Optional(Type.Array(Type.String({ minLength: 1 }))),
   /** The only shell commands that a lease or a replay may start as a session. */
   commands: MaybeStrings,
   redact: Type.Optional(RedactionRules),

@@ -34,6 +34,7 @@ export const LIMITS = {
   predicateDepth: 16,
   predicateParts: 200,
   steps: 200,
+  flowSteps: 1000,
   scrolls: 2000,
   sessions: 256,
   timeoutMs: 600_000,

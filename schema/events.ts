@@ -19,7 +19,7 @@ const Animation = Strict({ name: Text, target: Text });
 /** Names for a body whose values have none, as IPC arguments do. They tell redaction what it is, and are not stored. */
 const bodyNames = Type.Optional(Type.Array(Type.String({ maxLength: 200 }), { maxItems: 2 }));
 
-export const Build = Strict({
+const Build = Strict({
   state: Type.Enum(['updating', 'ready', 'failed']),
   error: MaybeString,
   source: MaybeString,

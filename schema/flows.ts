@@ -8,8 +8,6 @@ import { ScrollToArgs } from './page-reads.ts';
 import { Predicate } from './predicates.ts';
 import { Count, MaybeBoolean, MaybeCount, MaybeString, MaybeStrings, MaybeValue, Strict, Strings } from './shapes.ts';
 
-export const MOST_FLOW_STEPS = 1000;
-
 const timeoutMs = Type.Optional(Type.Integer({ minimum: 0, maximum: LIMITS.timeoutMs }));
 /** How many of the actions before a claim it is judged over. */
 const Over = Type.Integer({ minimum: 0, maximum: LIMITS.steps });
@@ -57,7 +55,7 @@ export const Flow = Strict({
   start: FlowStart,
   /** Globs of files that it depends on and the page does not load, such as a backend. */
   covers: Type.Optional(Type.Array(Type.String({ minLength: 1 }))),
-  steps: Type.Unsafe<FlowStep[]>(Type.Array(Type.Unknown(), { minItems: 1, maxItems: MOST_FLOW_STEPS })),
+  steps: Type.Unsafe<FlowStep[]>(Type.Array(Type.Unknown(), { minItems: 1, maxItems: LIMITS.flowSteps })),
 });
 export type Flow = Static<typeof Flow>;
 

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { contains, match } from './matching.ts';
+import { contains, cut, match } from './matching.ts';
 
 const SECRET = '[REDACTED:0123456789]';
 
@@ -17,6 +17,8 @@ it.each([
   [[1, '…[cut 9]'], { $contains: 2 }, false, undefined],
   [{ '…': '…[cut 3]' }, { a: 1 }, true, undefined],
   ['abc…[cut 3]', 'abcdef', false, undefined],
+  [{}, { constructor: '*' }, true, false],
+  [{ constructor: 'Ann' }, {}, false, false],
   [SECRET, SECRET, false, true],
   [SECRET, '[REDACTED:9876543210]', false, false],
   [SECRET, 'guess', false, undefined],
@@ -29,4 +31,8 @@ it('does not find a needle in the marks themselves', () => {
   expect(contains(`a ${SECRET}`, 'REDACTED')).toBeUndefined();
   expect(contains('abc…[cut 12]', '12')).toBeUndefined();
   expect(contains('abc', '12')).toBe(false);
+});
+
+it('counts all that is missing from a text that is cut twice', () => {
+  expect([cut(cut('abcdefgh', 5), 5), cut(cut('abcdefgh', 5), 2)]).toEqual(['abcde…[cut 3]', 'ab…[cut 6]']);
 });

@@ -12,14 +12,22 @@ export const negate = (truth: Truth): Truth => (truth === undefined ? undefined 
 /** Ends a shortened string, stands as the last item of a shortened list, or under `CUT_KEY` in a shortened object. */
 export const cutMark = (left: number): string => `…[cut ${left}]`;
 export const CUT_KEY = '…';
-const CUT = /…\[cut \d+\]$/;
+const CUT = /…\[cut (\d+)\]$/;
 const ONLY_CUT = /^…\[cut \d+\]$/;
 const REDACTED = /\[REDACTED(?::\w+)?\]/;
 const ONLY_HASH = /^\[REDACTED:\w+\]$/;
 
-export const cut = (text: string, chars: number): string =>
-  text.length > chars ? text.slice(0, chars) + cutMark(text.length - chars) : text;
-export const isCut = (text: string): boolean => CUT.test(text.slice(-24));
+const LONGEST_CUT_MARK = 24;
+
+/** A text that was cut before keeps one mark, which counts all that is missing. */
+export function cut(text: string, chars: number): string {
+  if (text.length <= chars) return text;
+  const [mark = '', missing = 0] = CUT.exec(text.slice(-LONGEST_CUT_MARK)) ?? [];
+  const over = text.length - mark.length - chars;
+  return over > 0 ? text.slice(0, chars) + cutMark(over + Number(missing)) : text;
+}
+
+export const isCut = (text: string): boolean => CUT.test(text.slice(-LONGEST_CUT_MARK));
 export const isRedacted = (text: string): boolean => REDACTED.test(text);
 const isObscured = (value: unknown): boolean => typeof value === 'string' && (isCut(value) || isRedacted(value));
 
@@ -103,6 +111,10 @@ export function match(live: unknown, pattern: unknown, partial: boolean): Truth 
   return isObscured(value) || isObscured(pattern) ? undefined : false;
 }
 
+/** A getter of a class counts; what every object inherits does not. */
+const fieldOf = (record: Record<string, unknown>, key: string): unknown =>
+  key in Object.prototype && !Object.hasOwn(record, key) ? undefined : record[key];
+
 function matchRecord(value: unknown, pattern: Record<string, unknown>, partial: boolean): Truth {
   const entries = Object.entries(pattern);
   if (entries.length > 0 && entries.every(([key]) => Object.hasOwn(OPERATORS, key))) {
@@ -111,11 +123,11 @@ function matchRecord(value: unknown, pattern: Record<string, unknown>, partial: 
   if (!isRecord(value)) return isObscured(value) ? undefined : false;
   const shortened = CUT_KEY in value;
   const truths = entries.map(([key, part]) =>
-    shortened && !(key in value) ? undefined : match(value[key], part, partial),
+    shortened && !(key in value) ? undefined : match(fieldOf(value, key), part, partial),
   );
   if (partial) return all(truths);
   const hasOtherKey = Object.keys(value).some(
-    (key) => key !== CUT_KEY && !(key in pattern) && value[key] !== undefined,
+    (key) => key !== CUT_KEY && !Object.hasOwn(pattern, key) && value[key] !== undefined,
   );
   return all([...truths, !hasOtherKey && (shortened ? undefined : true)]);
 }

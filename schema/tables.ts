@@ -115,6 +115,7 @@ export const coveredSets = sqliteTable(
   (table) => [index('covered_sets_by_id').on(table.id)],
 );
 
+// Only `npm run db:generate` reads these exports.
 const view = (name: string, query: string) => sqliteView(name, {}).as(sql.raw(query));
 
 export const requests = view(

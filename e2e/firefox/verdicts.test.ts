@@ -1,5 +1,3 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { EXAMPLE_APP } from '../testing/project.ts';
 import { SIGN_IN, startRig } from '../testing/rig.ts';
@@ -7,8 +5,7 @@ import { launchFirefox } from './launch.ts';
 
 let rig, tab, signedIn;
 const timeout_ms = 20_000;
-const sourceLine = (place) =>
-  readFileSync(join(rig.project.root, place.split(':')[0]), 'utf8').split('\n')[place.split(':')[1] - 1];
+const sourceLine = (place) => rig.project.read(place.split(':')[0]).split('\n')[place.split(':')[1] - 1];
 
 beforeAll(async () => {
   rig = await startRig(EXAMPLE_APP, undefined, launchFirefox);

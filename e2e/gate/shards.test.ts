@@ -1,6 +1,6 @@
 // The example app's committed flows, as a CI job runs them.
 import { execFile, spawn } from 'node:child_process';
-import { readFileSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, it } from 'vitest';
@@ -10,7 +10,6 @@ import { eventually } from '../testing/rig.ts';
 const SHARDS = ['--db', 'shard-1.db', '--db', 'shard-2.db'];
 
 let project: Project;
-const read = (path) => readFileSync(join(project.root, path), 'utf8');
 const gate = (...args) => project.cli('gate', '--since', 'HEAD', ...args);
 
 /** Each shard starts with no log, as on a machine of its own. */
@@ -33,16 +32,13 @@ beforeAll(async () => {
     '.reticle.json',
     JSON.stringify({ start: `node "${vite}" --host 127.0.0.1 --port ${await freePort()}` }),
   );
-  project.write('.gitignore', 'node_modules\n');
-  project.git('init');
-  project.git('add', '-A');
-  project.git('commit', '-m', 'start');
+  project.commitAll();
 });
 afterAll(() => project.remove());
 
 it('starts the app, passes on the files of both shards, and refuses when one is missing', async () => {
   expect(await runShards()).toEqual([0, 0]);
-  await expect(fetch(`http://127.0.0.1:${/port (\d+)/.exec(read('.reticle.json'))[1]}`)).rejects.toThrow(
+  await expect(fetch(`http://127.0.0.1:${/port (\d+)/.exec(project.read('.reticle.json'))[1]}`)).rejects.toThrow(
     'fetch failed',
   );
   expect(await gate(...SHARDS)).toMatchObject({ code: 0 });
@@ -65,10 +61,12 @@ it('queries both files as one, and writes nothing', async () => {
 });
 
 it("refuses a real regression from the shards' files", async () => {
-  const store = read('src/store.ts');
+  const store = project.read('src/store.ts');
   project.write('src/store.ts', store.replace('item.id !== id', 'item.id === id'));
   expect(await runShards()).toEqual([0, 1]);
-  expect(read('shard-2.xml')).toMatch(/<testcase name="remove-item"[^]*<failure message="The claim is not true."/);
+  expect(project.read('shard-2.xml')).toMatch(
+    /<testcase name="remove-item"[^]*<failure message="The claim is not true."/,
+  );
   expect(await gate(...SHARDS)).toMatchObject({ code: 1, stdout: expect.stringMatching(/failing +remove-item/) });
   project.write('src/store.ts', store);
 });
@@ -97,7 +95,7 @@ it('replays on save, after which the gate passes', async () => {
   const passes = (times) => eventually(() => output.split('1 of 1 flows passed').length > times, 120_000);
   try {
     await passes(1);
-    project.write('src/style.css', `${read('src/style.css')}\nh1 { color: teal; }\n`);
+    project.write('src/style.css', `${project.read('src/style.css')}\nh1 { color: teal; }\n`);
     await passes(2);
   } finally {
     watch.kill();

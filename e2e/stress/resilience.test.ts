@@ -1,5 +1,5 @@
 // `npm run soak` runs these at full length.
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
@@ -20,7 +20,7 @@ beforeAll(async () => {
 });
 afterAll(() => rig?.stop());
 
-const sql = async (text) => JSON.parse((await rig.project.cli('query', text, '--json')).stdout);
+const sql = (text) => rig.project.json('query', text);
 const click = (name, until, rest = {}) => ({
   target: { role: 'button', name },
   action: 'click',
@@ -68,7 +68,7 @@ it(`loses and doubles nothing over ${LOAD.kills} kills of the daemon`, LONG, asy
   const tab = await rig.open();
   await tab.page.evaluate(() => stress.flood(500));
   const saves = () => tab.page.evaluate(() => stress.state.saves);
-  const daemonPid = () => JSON.parse(readFileSync(join(rig.project.root, '.reticle/daemon.json'), 'utf8')).pid;
+  const daemonPid = () => JSON.parse(rig.project.read('.reticle/daemon.json')).pid;
 
   async function work() {
     const before = await saves();
@@ -130,6 +130,29 @@ it('takes a burst of 100,000 events whole', LONG, async () => {
     await tab.call('assert', { predicate: { signal: { name: 'tick', count: 100_000 } }, timeout_ms: 60_000 }),
   ).toMatchObject({ verified: 'yes' });
   await tab.close();
+});
+
+it('declares the gap when a page holds more events than it may, and proves no count over it', LONG, async () => {
+  const tab = await rig.open();
+  await tab.page.evaluate(() => stress.burst(130_000));
+  expect(
+    await tab.call('assert', { predicate: { signal: { name: 'tick', count: 130_000 } }, timeout_ms: 20_000 }),
+  ).toMatchObject({ verified: 'unknown' });
+  const ofTab = `session = '${tab.sessionId}'`;
+  expect(
+    await sql(`select (select count(*) from signals where ${ofTab}) + total(data ->> 'count') >= 130000 as isAccounted
+      from events where type = 'events.dropped' and ${ofTab}`),
+  ).toEqual([{ isAccounted: 1 }]);
+  await tab.close();
+});
+
+it('opens 32 driven tabs, and refuses one more', LONG, async () => {
+  const { client, call } = await connectAgent(rig.project);
+  const lease = () => call('lease', { action: 'acquire', url: rig.origin });
+  for (let count = 0; count < 32; count++) expect(await lease()).toHaveProperty('sessionId');
+  expect((await lease()).error).toMatch(/32/);
+  await client.close();
+  await eventually(async () => (await rig.call('sessions')).sessions.length === 0, 120_000);
 });
 
 it(`keeps a flooded log under ${LOAD.capMb} MB, with right verdicts and the gate's evidence`, LONG, async () => {

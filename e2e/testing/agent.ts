@@ -1,5 +1,3 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
@@ -17,9 +15,8 @@ export async function connectAgent({ root, env }: Project): Promise<{ client: Cl
 }
 
 /** A real MCP client on the running daemon's HTTP endpoint. */
-export async function connectOverHttp({ env }: Project) {
-  const token = readFileSync(join(env.HOME ?? '', '.reticle/pairing-token'), 'utf8');
-  const requestInit = { headers: { authorization: `Bearer ${token}` } };
+export async function connectOverHttp({ env, pairingToken }: Project) {
+  const requestInit = { headers: { authorization: `Bearer ${pairingToken}` } };
   const transport = new StreamableHTTPClientTransport(new URL(`http://127.0.0.1:${env.RETICLE_PORT}/mcp`), {
     requestInit,
   });

@@ -19,7 +19,7 @@ export function withoutFlows({ root, env }: Project): void {
 }
 
 export const newAddress = async (project: Project): Promise<string> =>
-  JSON.parse((await project.cli('dashboard', '--no-open', '--json')).stdout).url;
+  (await project.json('dashboard', '--no-open')).url;
 
 export async function visitDashboard(browser: Browser, address: string): Promise<Visit> {
   const page = await browser.newPage();

@@ -1,6 +1,15 @@
 // A scratch project with the built package installed, as a user would have it.
 import { execFile, execFileSync, spawn, type ChildProcess } from 'node:child_process';
-import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -52,6 +61,15 @@ export class Project {
     return project;
   }
 
+  /** It exists once a daemon has started. */
+  get pairingToken(): string {
+    return this.read('../home/.reticle/pairing-token');
+  }
+
+  read(path: string): string {
+    return readFileSync(join(this.root, path), 'utf8');
+  }
+
   write(path: string, content: string): void {
     mkdirSync(dirname(join(this.root, path)), { recursive: true });
     writeFileSync(join(this.root, path), content);
@@ -83,6 +101,11 @@ export class Project {
     });
   }
 
+  /** What a command prints with `--json`. */
+  async json(...args: string[]): Promise<ReturnType<typeof JSON.parse>> {
+    return JSON.parse((await this.cli(...args, '--json')).stdout);
+  }
+
   /** Starts Vite's dev server, and returns its origin. */
   async serve(): Promise<string> {
     const port = await freePort();
@@ -98,9 +121,10 @@ export class Project {
     this.#children.push(vite);
     let output = '';
     return new Promise((resolve, reject) => {
-      const read = (chunk: Buffer) =>
-        stripVTControlCharacters((output += chunk.toString())).includes('Local:') &&
-        resolve(`http://127.0.0.1:${port}`);
+      function read(chunk: Buffer): void {
+        output += chunk.toString();
+        if (stripVTControlCharacters(output).includes('Local:')) resolve(`http://127.0.0.1:${port}`);
+      }
       vite.stdout.on('data', read);
       vite.stderr.on('data', read);
       vite.on('exit', () => reject(new Error(`Vite exited: ${output}`)));

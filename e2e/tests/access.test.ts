@@ -1,7 +1,8 @@
-// Every request here goes to a daemon that this file starts.
+// Every request here goes to a daemon or a dev server that this file starts.
 import { once } from 'node:events';
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { request } from 'node:http';
+import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
@@ -12,16 +13,16 @@ import { eventually } from '../testing/rig.ts';
 let project: Project;
 let port, version, token, reportKey;
 
-const status = async () => JSON.parse((await project.cli('status', '--json')).stdout);
-const sql = async (text) => JSON.parse((await project.cli('query', text, '--json')).stdout);
+const status = () => project.json('status');
+const sql = (text) => project.json('query', text);
 
 beforeAll(async () => {
   project = await Project.create();
   project.write('.reticle.json', '\ufeff{\r\n  "origins": ["http://localhost:8000"]\r\n}\r\n');
   await project.cli('call', 'sessions');
   ({ port, version } = await status());
-  token = readFileSync(join(project.env.HOME, '.reticle/pairing-token'), 'utf8');
-  reportKey = readFileSync(join(project.root, '.reticle/report-key'), 'utf8');
+  token = project.pairingToken;
+  reportKey = project.read('.reticle/report-key');
 });
 afterAll(() => project?.remove());
 
@@ -99,6 +100,51 @@ it('admits a page by its key or its listed origin, and says why it refused anoth
   expect((await project.cli('call', 'sessions')).stdout).toMatch(/localhost:8001.*origins/);
 });
 
+// The servers listen on loopback only. A connection to them can still come from this machine's other address.
+const localAddress = Object.values(networkInterfaces())
+  .flat()
+  .find(({ family, internal }) => family === 'IPv4' && !internal)?.address;
+
+it.runIf(localAddress && process.platform === 'linux')(
+  'refuses a peer that is not loopback until it is listed',
+  async () => {
+    project.write(
+      'vite.config.js',
+      "import { reticle } from 'reticle/vite';\nexport default { plugins: [reticle()] };",
+    );
+    const origin = await project.serve();
+    async function dialRelay(options) {
+      const socket = new WebSocket(`${origin}/@reticle/socket`, { origin, ...options });
+      await once(socket, 'open');
+      socket.close();
+    }
+    await dialRelay({});
+    await expect(dialRelay({ localAddress })).rejects.toThrow('403');
+    await expect(dial(undefined, { localAddress })).rejects.toThrow('403');
+
+    project.write('.reticle.json', JSON.stringify({ peers: [localAddress] }));
+    await project.cli('call', 'tools');
+    await dialRelay({ localAddress });
+    (await dial(undefined, { localAddress })).close();
+    await expect(dial('', { localAddress })).rejects.toThrow('403');
+    project.stopServing();
+  },
+);
+
+it.each([
+  ['flow_save', (flowName) => ({ flowName, since: 0 })],
+  ['flow', (flowName) => ({ action: 'load', flowName })],
+  ['flow', (flowName) => ({ action: 'delete', flowName })],
+  ['baseline', (name) => ({ action: 'save', name })],
+  ['screenshot', (name) => ({ name })],
+])('lets no name in %s leave its folder', async (tool, argsWith) => {
+  const socket = await joinAs('namer');
+  for (const name of ['../../package', '..\\..\\package', join(project.root, 'package')])
+    expect((await project.json('call', tool, JSON.stringify(argsWith(name)))).error).toMatch(/name.*(letters|match)/i);
+  expect(JSON.parse(project.read('package.json'))).toEqual({ private: true, type: 'module' });
+  socket.close();
+});
+
 it('tells a page of another version which side to restart', async () => {
   expect(await closeCodeAfter(await dial(), hello('old', { version: '0.0.1' }))).toEqual([
     4403,
@@ -138,6 +184,14 @@ it('closes a socket that sends nonsense, and no other', async () => {
   expect(JSON.parse((await once(bystander, 'message'))[0])).toEqual({ type: 'ack', document: 'd', n: 1 });
   expect((await status()).pid).toBe(pid);
   bystander.close();
+});
+
+it('closes a socket that reports more than five seconds of events at once', async () => {
+  const flood = { ...batch(), events: Array(500_001).fill({ n: 1, at: 1, type: 'panel.opened', data: {} }) };
+  expect(await closeCodeAfter(await joinAs('flooder'), flood)).toEqual([
+    1011,
+    'At most 100000 events a second are taken.',
+  ]);
 });
 
 it('refuses a session past the limit', async () => {

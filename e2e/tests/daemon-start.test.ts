@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, it } from 'vitest';
@@ -14,7 +14,7 @@ beforeEach(async () => {
 afterEach(() => project.remove());
 
 const call = () => project.cli('call', 'tools');
-const daemon = () => JSON.parse(readFileSync(join(project.root, '.reticle/daemon.json'), 'utf8'));
+const daemon = () => JSON.parse(project.read('.reticle/daemon.json'));
 const isListening = (port) => fetch(`http://127.0.0.1:${port}/sdk.js`).then(Boolean, () => false);
 
 it('ends with one daemon when ten processes start it at once', async () => {
@@ -58,13 +58,27 @@ it('sets a damaged log aside, and tells the agent', async () => {
   expect(readFileSync(join(project.root, '.reticle', aside), 'utf8')).toBe('garbage '.repeat(1000));
 });
 
-it('names a folder that cannot be written', async () => {
-  // Permissions do not bind root, which CI may be; a folder in the log's place binds everyone.
-  mkdirSync(join(project.root, '.reticle/reticle.db'), { recursive: true });
-  expect(await call()).toMatchObject({
-    code: 2,
-    stderr: expect.stringMatching(/\.reticle cannot be written.*permissions/),
-  });
+// Permissions bind root, which CI may be, only once it has given up the capability to override them.
+const BOUND = process.getuid?.() === 0 ? ['setpriv', '--bounding-set=-dac_override'] : [];
+
+it.runIf(process.platform === 'linux')('names a read-only folder, and recovers when it can be written', async () => {
+  const folder = join(project.root, '.reticle');
+  function run(...args) {
+    const [command, ...rest] = [...BOUND, process.execPath, BIN, ...args];
+    return spawnSync(command, rest, { cwd: project.root, env: project.env, encoding: 'utf8' });
+  }
+  const refusal = { status: 2, stderr: expect.stringMatching(/\.reticle.* cannot be (written|opened).*permissions/) };
+  mkdirSync(folder, { mode: 0o555 });
+  expect(run('call', 'tools')).toMatchObject(refusal);
+  chmodSync(folder, 0o755);
+  expect(run('call', 'tools').status).toBe(0);
+
+  await project.cli('stop');
+  await eventually(() => !existsSync(join(folder, 'daemon.json')));
+  chmodSync(folder, 0o555);
+  const refused = [run('call', 'tools'), run('query', 'select 1')];
+  chmodSync(folder, 0o755);
+  expect(refused).toMatchObject([refusal, refusal]);
 });
 
 it.skipIf(process.platform === 'win32')('names a disk with no room, and recovers when there is some', async () => {
@@ -80,6 +94,11 @@ it.skipIf(process.platform === 'win32')('names a disk with no room, and recovers
 it('names the wrong field of .reticle.json', async () => {
   project.write('.reticle.json', '{ "prot": 1 }');
   expect((await call()).stderr).toMatch(/\.reticle\.json has no field .*prot.*port/);
+});
+
+it('refuses an empty entry under ignore, which would excuse every failure', async () => {
+  project.write('.reticle.json', '{ "ignore": [""] }');
+  expect((await call()).stderr).toMatch(/\.reticle\.json: ignore\.0 /);
 });
 
 it('never dirties the work tree', async () => {

@@ -1,5 +1,3 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { Project } from '../testing/project.ts';
 
@@ -7,7 +5,7 @@ let project, token;
 beforeAll(async () => {
   project = await Project.create();
   await project.cli('call', 'tools');
-  token = readFileSync(join(project.env.HOME, '.reticle/pairing-token'), 'utf8').trim();
+  token = project.pairingToken;
 });
 afterAll(() => project.remove());
 

@@ -25,10 +25,8 @@ it('opens the log with every row, as a project log and as an export', async () =
   const reply = await rig.call('sql', { sql });
   expect(reply.rows).toEqual([counts]);
   expect(reply).not.toHaveProperty('notice');
-  expect(JSON.parse((await rig.project.cli('query', sql, '--json', '--db', '.reticle/log.db')).stdout)).toEqual([
-    counts,
-  ]);
-  expect(JSON.parse((await rig.project.cli('audit', '--json')).stdout)).toMatchObject({
+  expect(await rig.project.json('query', sql, '--db', '.reticle/log.db')).toEqual([counts]);
+  expect(await rig.project.json('audit')).toMatchObject({
     verdicts: 9,
     differing: [],
     differingProjections: [],
