@@ -29,4 +29,9 @@ const UNWANTED_FEATURES = [
   'TcpPortRandomizationWin,msForceBrowserSignIn,msEdgeUpdateLaunchServicesPreferredVersion',
 ];
 
-export const BROWSER_ARGS = ['--disable-quic', `--disable-features=${UNWANTED_FEATURES.join(',')}`];
+export const BROWSER_ARGS = [
+  '--disable-quic',
+  `--disable-features=${UNWANTED_FEATURES.join(',')}`,
+  // V8 would parse a function a second time when it first shows in a stack, and the SDK and the driver both take stacks.
+  '--js-flags=--no-enable-lazy-source-positions',
+];

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Browser } from 'playwright-core';
+import type { Browser, Page } from 'playwright-core';
 import { BROWSER_ARGS, findBrowser } from '../../adapters/find-browser.ts';
 import { messageOf, UserError } from '../../schema/user-error.ts';
 
@@ -44,8 +44,22 @@ async function start(mode: Mode): Promise<Browser> {
   });
 }
 
+async function openBlank(browser: Browser, mode: Mode): Promise<Page> {
+  const context = await browser.newContext({ viewport: mode === 'headed' ? null : undefined });
+  return (await context.newPage()).once('crash', () => void closeQuietly(context));
+}
+
+interface Loan {
+  browser: Browser;
+  /** A blank page that nobody has used, in a context of its own. */
+  newPage(): Promise<Page>;
+  giveBack(): void;
+}
+
 interface Running {
   browser: Promise<Browser>;
+  /** The next page, opened ahead: starting its process takes as long as several steps of a flow. */
+  spare?: Promise<Page | undefined>;
   users: number;
   idleTimer?: NodeJS.Timeout;
 }
@@ -54,16 +68,32 @@ interface Running {
 export class Browsers {
   readonly #running = new Map<Mode, Running>();
 
-  async borrow({ headed = false } = {}): Promise<{ browser: Browser; giveBack(): void }> {
+  async borrow({ headed = false } = {}): Promise<Loan> {
     const mode = process.env.RETICLE_CDP_URL ? 'remote' : headed ? 'headed' : 'headless';
     const running = this.#running.get(mode) ?? this.#start(mode);
     clearTimeout(running.idleTimer);
     running.users++;
+    const browser = await running.browser;
+    const newPage = async () => {
+      const { spare } = running;
+      running.spare = undefined;
+      const page = await spare;
+      return page && !page.isClosed() ? page : openBlank(browser, mode);
+    };
     const giveBack = () => {
+      if (mode === 'headless') running.spare ??= openBlank(browser, mode).catch(() => undefined);
       if (--running.users > 0) return;
       running.idleTimer = setTimeout(() => void this.#stop(mode, running), headed ? 0 : IDLE_CLOSE_MS).unref();
     };
-    return { browser: await running.browser, giveBack };
+    return { browser, newPage, giveBack };
+  }
+
+  /** Starts the browser and a page for a tab that is about to be opened, which reports any failure. */
+  warmUp(): void {
+    this.borrow().then(
+      ({ giveBack }) => giveBack(),
+      () => {},
+    );
   }
 
   async close(): Promise<void> {

@@ -44,7 +44,7 @@ export const drivenTabOf = ({ id }: Pick<Session, 'id'>): DrivenTab | undefined 
 
 export async function openTab(services: Services, options: TabOptions): Promise<DrivenTab> {
   const { sessions, browsers } = services;
-  const { storageState, headed, viewport = headed ? null : undefined, owner, isShared } = options;
+  const { storageState, headed, viewport, owner, isShared } = options;
   webUrl(options.url);
   if (tabs.size >= MOST_TABS) throw new UserError(`At most ${MOST_TABS} driven tabs may be open. Release one first.`);
   const key = randomBytes(24).toString('base64url');
@@ -60,19 +60,23 @@ export async function openTab(services: Services, options: TabOptions): Promise<
   const close = () => (closing ??= tearDown());
 
   try {
-    const { browser, giveBack } = await browsers.borrow({ headed });
+    const { newPage, giveBack } = await browsers.borrow({ headed });
     teardowns.push(giveBack, () => {
       const session = sessions.get(id);
       if (session) sessions.end(session);
     });
-    const context = await browser.newContext({ storageState, viewport }).catch((error: unknown) => {
-      const what = storageState && browser.isConnected() ? 'read storageState' : 'open a tab';
-      throw new UserError(`The browser could not ${what}.`, briefly(error));
+    const page = await newPage().catch((error: unknown) => {
+      throw new UserError('The browser could not open a tab.', briefly(error));
     });
+    const context = page.context();
     teardowns.push(() => closeQuietly(context));
-    await options.prepare?.(context);
-    const page = await context.newPage();
     page.once('close', () => void close()).once('crash', () => void close());
+    if (viewport) await page.setViewportSize(viewport);
+    if (storageState)
+      await context.setStorageState(storageState).catch((error: unknown) => {
+        throw new UserError('The browser could not read storageState.', briefly(error));
+      });
+    await options.prepare?.(context);
     await handOver(page, { key });
 
     teardowns.push(closeWhenAbandoned(sessions, { sessionId: id, owner, isWatched: headed, close }));

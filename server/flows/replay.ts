@@ -109,8 +109,11 @@ export async function replayFlow(services: Services, saved: SavedFlow, options: 
 
   try {
     const variables = variablesFor(services, saved, options.env);
-    // A server that starts may write files, so it starts before they are looked at.
-    if (runsInBrowser(saved.flow)) await url();
+    if (runsInBrowser(saved.flow)) {
+      services.browsers.warmUp();
+      // A server that starts may write files, so it starts before they are looked at.
+      await url();
+    }
     const finish = purpose === 'verify' ? await watchFiles(root, saved.flow, options.inherited) : undefined;
     const openingStep = openingStepOf(start, steps);
     const opening = fill(steps.slice(0, openingStep + 1), variables);

@@ -31,6 +31,12 @@ async function answering(urls: (string | undefined)[]): Promise<string | undefin
   return undefined;
 }
 
+/** Such a URL would never answer, and be waited for in vain. */
+function checkUrl(url: string): void {
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
+    throw new UserError('A "url" in .reticle.json is a full http or https URL, such as http://localhost:5173.', url);
+}
+
 export class Servers {
   readonly #started: DevProcess[] = [];
   #url: Promise<string> | undefined;
@@ -63,9 +69,11 @@ export class Servers {
   async #reach(): Promise<string> {
     const { root, config, where } = this;
     if (where.given !== undefined) return where.given;
+    if (config.url !== undefined) checkUrl(config.url);
     const running = await answering([where.likely, config.url, devServerUrl(root)]);
     if (running) return running;
     for (const { command, url } of await this.#commands()) {
+      if (url !== undefined) checkUrl(url);
       if (url && (await ask(url))) continue;
       const started = new DevProcess([command], root, { shell: true, env: where.env });
       this.#started.push(started);
