@@ -23,6 +23,7 @@ export const Reading = Type.Object({
     Type.Enum([
       'store',
       'ambiguous-store',
+      'cookie',
       'virtual-list',
       'foreign-frame',
       'scope',

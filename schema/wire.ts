@@ -91,3 +91,9 @@ const Vouch = Strict({ type: Type.Literal('vouch'), pass: Type.String(), origins
 
 export const Outbound = Type.Union([Welcome, Vouch, Ack, Command]);
 export type Outbound = Static<typeof Outbound>;
+
+/** A dev server's word that it answered a navigation with no page. `download` is the name of the attachment. */
+export interface DeadEnd {
+  status: number;
+  download?: string;
+}

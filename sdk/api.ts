@@ -17,6 +17,10 @@ export const createReticle = (connect: Reticle['connect']): Reticle => ({
 
 /** Makes a store readable by `state` claims. Returns the function that withdraws it. */
 export function registerStore(name: string, source: StoreSource): () => void {
+  if (typeof source !== 'function' && typeof source?.getState !== 'function') {
+    console.warn(`Reticle ignores the store "${name}": registerStore takes a getter, or an object with getState().`);
+    return () => {};
+  }
   hub.stores.set(name, source);
   hub.runtime?.storeRegistered(name);
   return () => {

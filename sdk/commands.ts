@@ -40,7 +40,7 @@ const order =
     return {};
   };
 
-const ownCommands = (actions: Actions, windows: Windows, clock: CommandHandlers['clock']): CommandHandlers => ({
+const ownCommands = (actions: Actions, windows: Windows): CommandHandlers => ({
   snapshot: whenCurrent(snapshot),
   query: whenCurrent(query),
   outline: whenCurrent(wholeOutline),
@@ -53,7 +53,7 @@ const ownCommands = (actions: Actions, windows: Windows, clock: CommandHandlers[
   closeWindow: order(({ id, last = false }) => windows.close(id, last)),
   present: order(present),
   mocks: order(({ mocks }) => setMocks(mocks)),
-  clock,
+  clock: extra(({ changeClock }) => changeClock),
   inspect: whenCurrent(extra(({ inspect }) => inspect)),
   state: whenCurrent(extra(({ readState }) => readState)),
   storage: whenCurrent(extra(({ readStorage }) => readStorage)),
@@ -67,8 +67,8 @@ const ownCommands = (actions: Actions, windows: Windows, clock: CommandHandlers[
   confine: order(async ({ forMs }) => (await loadExtras()).confine(forMs)),
 });
 
-export function pageCommands(actions: Actions, windows: Windows, clock: CommandHandlers['clock']): CommandHandlers {
-  const own = ownCommands(actions, windows, clock);
+export function pageCommands(actions: Actions, windows: Windows): CommandHandlers {
+  const own = ownCommands(actions, windows);
   const ofEmbedder: { [Name in keyof EmbedderCommands]: (args: EmbedderCommands[Name]) => unknown } = {
     checkWindow: ({ spec, awaitsLoad }) => windows.checkForEmbedder(spec, awaitsLoad),
     followAction: ({ id, dialog }) => id === actions.lastId || actions.follow(rootCause(id, true), dialog),

@@ -20,10 +20,12 @@ export interface ConnectOptions {
   redact?: { keys?: string[]; allow?: string[] };
   /** Whether to show the panel. By default it shows, except in a frame or an automated browser. */
   present?: boolean;
-  /** Set by plugins: the folder that serves `worker.js` and `panel.js`. */
+  /** Set by plugins: the folder that serves the SDK's later files. */
   assets?: string;
   /** Set by plugins whose server puts the prelude before a worker's script. */
   wrapsWorkers?: boolean;
+  /** Set by plugins: where their server tells of navigations that it answered with a download or with no content. */
+  deadEndsUrl?: string;
   /** Set by the Babel plugin under webpack: the project's folder and `import.meta.webpackHot`. */
   webpack?: { root: string; hot?: { status(): string } };
 }

@@ -5,7 +5,7 @@ import { isBackground, likeOf } from './cause/likeness.ts';
 import { trackPromise } from './cause/work.ts';
 import { setBuild } from './claims/build.ts';
 import { Windows } from './claims/windows.ts';
-import { controlClock } from './clock/clock.ts';
+import { carryClock } from './clock/clock.ts';
 import { pageCommands } from './commands.ts';
 import { connectThroughShell } from './desktop/connection.ts';
 import { observeIpc } from './desktop/ipc.ts';
@@ -32,10 +32,11 @@ function createRuntime(options: ConnectOptions): Runtime {
   locateAssets(options);
   receiveHandoff();
   const patches = new Patches();
+  carryClock(patches);
   const outbox = new Outbox(randomId(10), native.dateNow);
   const windows: Windows = new Windows(() => link.flush());
   const actions = new Actions(windows);
-  const link = pageLink(options, outbox, pageCommands(actions, windows, controlClock(patches)), () => actions.lastId);
+  const link = pageLink(options, outbox, pageCommands(actions, windows), () => actions.lastId);
   let hasLeft = false;
   let isEmbedded = false;
 
@@ -62,7 +63,7 @@ function createRuntime(options: ConnectOptions): Runtime {
   setMocks(carry('mocks', currentMocks) ?? []);
   startRefsAt(carry('nextRef', nextRef) ?? 1);
   isolatePanel(patches);
-  windows.start(patches, observeNavigation(patches).chain);
+  windows.start(patches, observeNavigation(patches, options).chain);
   observeRoute(patches);
   const adopt = observeRealms(patches, windows, options);
   safely(() => observeIpc(patches));
@@ -83,7 +84,9 @@ function createRuntime(options: ConnectOptions): Runtime {
     start(options);
   });
   // The last document may write its handoff again once this one is showing, and a duplicated tab must not find that.
-  patches.listen(window, 'storage', () => hasLeft || isLeaving() || window.parent !== window || discardHandoff());
+  patches.listen(window, 'storage', () => {
+    if (!hasLeft && !isLeaving() && window.parent === window) discardHandoff();
+  });
   if (isDesktop()) connectThroughShell(link, patches, options);
   else if (window.parent === window) link.connect();
   else

@@ -1,6 +1,5 @@
 // Redaction is the daemon's job. The page only tells it which values were typed into secret fields.
 import { isSecretField } from './dom/describe.ts';
-import { safely } from './native.ts';
 import type { Patches, Realm } from './patch.ts';
 
 const MOST_KEPT = 100;
@@ -16,6 +15,6 @@ export const typedSecrets = (): string[] => typed;
 export function observeSecrets(realm: Realm, patches: Patches): void {
   patches.listen(realm, 'input change', (event) => {
     const field = event.composedPath()[0] as HTMLInputElement;
-    safely(() => typeof field.value === 'string' && isSecretField(field) && noteSecret(field.value));
+    if (typeof field.value === 'string' && isSecretField(field)) noteSecret(field.value);
   });
 }

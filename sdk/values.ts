@@ -1,5 +1,5 @@
 import { LIMITS } from '../schema/constants.ts';
-import { asData, cut, CUT_KEY, cutMark } from '../schema/matching.ts';
+import { asData, cut, CUT_KEY, cutMark, parseJson } from '../schema/matching.ts';
 
 export interface Budget {
   chars?: number;
@@ -22,7 +22,7 @@ function standIn(value: object): string | undefined {
   return /^(Window|Promise|Weak\w+|\w*Element|\w*Document|Text)$/.test(tag) ? `[${tag}]` : undefined;
 }
 
-/** A JSON copy of any value, in time that depends on the budget and not on the value. Every cut is marked. */
+/** A JSON copy of any value, which stops when the budget is spent. Every cut is marked. */
 export function toData(
   root: unknown,
   { chars = LIMITS.valueChars, depth = 24 }: Budget = {},
@@ -30,7 +30,11 @@ export function toData(
   const ancestors = new Set<unknown>();
   let left = chars;
   let isCut = false;
-  const mark = (count: number) => ((isCut = true), cutMark(count));
+
+  function mark(count: number): string {
+    isCut = true;
+    return cutMark(count);
+  }
 
   function copy(read: () => unknown, level: number): unknown {
     try {
@@ -82,4 +86,9 @@ export function toData(
 export function toText(value: unknown, chars: number = LIMITS.textChars): string {
   const data = typeof value === 'string' ? value : toData(value, { chars }).data;
   return cut(typeof data === 'string' ? data : (JSON.stringify(data) ?? typeof value), chars);
+}
+
+export function jsonOrText(text: string): unknown {
+  const value = parseJson(text);
+  return value === undefined ? text : value;
 }

@@ -34,6 +34,13 @@ const ANSWERS: Record<string, (response: ServerResponse, query: URLSearchParams)
   redirect: (response, query) => response.writeHead(303, { location: query.get('to') ?? '/' }).end(),
   'error-page': (response) =>
     response.writeHead(500, { 'content-type': 'text/html' }).end('<!doctype html><head></head><h1>Thanks anyway</h1>'),
+  writer: (response, query) =>
+    response
+      .writeHead(200, { 'content-type': 'text/html' })
+      .end(
+        `<!doctype html><head></head><script>fetch(${JSON.stringify(query.get('to'))}, { method: 'POST' })</script>`,
+      ),
+  login: (response) => response.writeHead(200, { 'set-cookie': 'sid=1; Path=/; HttpOnly' }).end(),
   attachment: (response) => response.writeHead(200, { 'content-disposition': 'attachment; filename=a.csv' }).end('a'),
   empty: (response) => response.writeHead(204).end(),
 };

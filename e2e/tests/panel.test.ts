@@ -22,6 +22,10 @@ const PAGES = {
        addEventListener(type, () => heard.push(type), true);`,
     `<meta http-equiv="Content-Security-Policy" content="${STRICT_POLICY}">`,
   ),
+  asks: plainPage(
+    '<button id="remove">Remove</button>',
+    "document.getElementById('remove').onclick = () => confirm('Sure?') && document.body.append('Removed');",
+  ),
   off: plainPage('<p>Off</p>', "import { reticle } from 'reticle/sdk'; window.reticle = reticle;"),
   controls: plainPage(
     `<label><input type="checkbox"> Gift</label> <label>Size <select><option>Small<option>Large</select></label>
@@ -223,5 +227,20 @@ test("records a person's input as actions, across a navigation", async () => {
     { action: 'press', name: 'Search', args: '{"key":"Enter"}' },
     { action: 'click', name: null, args: null },
     { action: 'click', name: 'Next', args: null },
+  ]);
+});
+
+test('a person who is recorded answers their own dialog, and the flow repeats the answer', async () => {
+  tab = await rig.open('/asks.html');
+  const panel = await showPanel(tab.page);
+  tab.page.once('dialog', (dialog) => void dialog.accept());
+  await panel.press('Record');
+  await tab.page.getByRole('button', { name: 'Remove' }).click();
+  await tab.page.getByText('Removed').waitFor();
+  await panel.write('remove');
+  await hear();
+  const { path } = await tab.call('flow_save_recorded');
+  expect(JSON.parse(readFileSync(join(rig.project.root, path), 'utf8')).steps).toMatchObject([
+    { action: 'click', args: { dialog: 'accept' } },
   ]);
 });

@@ -5,6 +5,7 @@ import { distFile } from '../../adapters/package-files.ts';
 import { SDK_ASSETS } from '../../schema/constants.ts';
 import { messageOf } from '../../schema/user-error.ts';
 import { refusalOf } from './admission.ts';
+import { DeadEnds } from './dead-ends.ts';
 import { injectScript, isNavigation } from './html-injection.ts';
 import { Relay, type RelayOptions } from './relay.ts';
 import { workerLoader } from './worker-loader.ts';
@@ -37,6 +38,7 @@ export class DevHost {
   readonly assets: string;
   readonly scriptUrl: string;
   readonly #options: DevHostOptions;
+  readonly #deadEnds = new DeadEnds();
 
   constructor(options: DevHostOptions) {
     this.#options = options;
@@ -51,10 +53,15 @@ export class DevHost {
     const name = path.startsWith(this.assets) ? path.slice(this.assets.length) : undefined;
     if (name === 'page.js') return send(response, 'text/javascript', this.#pageScript());
     if (name && SDK_ASSETS.includes(name)) return send(response, 'text/javascript', readDist(name));
-    if (name === 'served' && this.#options.served) return this.#sendServed(request, response);
+    const { served, inject } = this.#options;
+    if (name === 'served' && served) return this.#sendToOwnPage(request, response, served);
+    if (name === 'dead-end') return this.#sendToOwnPage(request, response, () => this.#deadEnds.answer(request));
     const loader = workerLoader(request.url ?? '', `${this.assets}worker.js`);
     if (loader) return send(response, 'text/javascript', loader);
-    if (this.#options.inject && isNavigation(request)) injectScript(request, response, this.scriptUrl);
+    if (inject && isNavigation(request)) {
+      injectScript(request, response, this.scriptUrl);
+      this.#deadEnds.watch(request, response);
+    }
     return false;
   }
 
@@ -67,7 +74,12 @@ export class DevHost {
 
   async #pageScript(): Promise<string> {
     const { companion } = this.#options;
-    const options = { url: `${this.assets}socket`, assets: this.assets, wrapsWorkers: true };
+    const options = {
+      url: `${this.assets}socket`,
+      assets: this.assets,
+      wrapsWorkers: true,
+      deadEndsUrl: `${this.assets}dead-end`,
+    };
     return [
       // Without its tag the document is what the server rendered, so hydration finds nothing amiss.
       `globalThis.__reticleOptions=${JSON.stringify(options)};document.currentScript?.remove();`,
@@ -76,11 +88,10 @@ export class DevHost {
     ].join('\n');
   }
 
-  #sendServed(request: IncomingMessage, response: ServerResponse): true {
-    const { root, served } = this.#options;
-    refusalOf(request, root).then(
+  #sendToOwnPage(request: IncomingMessage, response: ServerResponse, read: () => object | null): true {
+    refusalOf(request, this.#options.root).then(
       (refusal) =>
-        refusal ? response.writeHead(403).end() : send(response, 'application/json', JSON.stringify(served?.())),
+        refusal ? response.writeHead(403).end() : send(response, 'application/json', JSON.stringify(read())),
       () => response.writeHead(403).end(),
     );
     return true;

@@ -18,27 +18,29 @@ const requestFrame = globalThis.requestAnimationFrame?.bind(globalThis);
 function awaitDrawing(): void {
   if (undrawn || document.hidden) return;
   const task = (undrawn = startTask({ cause: spent(unknownCause), what: 'drawing' }));
-  const finish = () => {
-    finishTask(task);
-    if (undrawn === task) [undrawn, latestAt] = [undefined, native.now()];
-  };
-  requestFrame(() => requestFrame(finish));
-  native.setTimeout(finish, MOST_UNDRAWN_MS);
+  requestFrame(() =>
+    requestFrame(() => {
+      finishTask(task);
+      [undrawn, latestAt] = [undefined, native.now()];
+    }),
+  );
+  // A tab that has stopped drawing must still become idle.
+  native.setTimeout(() => finishTask(task), MOST_UNDRAWN_MS);
 }
+
+const isRecent = () => native.now() - latestAt < RECENT_MS || (undrawn !== undefined && !document.hidden);
 
 export function noteLayoutChange(): void {
   const cause = currentCause();
   const now = native.now();
-  if (!isWork(cause) && isWork(latest) && now - latestAt < RECENT_MS) return;
+  if (!isWork(cause) && isWork(latest) && isRecent()) return;
   [latest, latestAt] = [cause, now];
   if (isWork(cause)) awaitDrawing();
 }
 
 export function layoutCause(): Cause {
   const ageMs = native.now() - latestAt;
-  return ageMs < RECENT_MS || undrawn
-    ? { ...delayed(latest, Math.min(Math.max(ageMs, 16), RECENT_MS)), borrowed: 'task' }
-    : unknownCause;
+  return isRecent() ? { ...delayed(latest, Math.min(Math.max(ageMs, 16), RECENT_MS)), borrowed: 'task' } : unknownCause;
 }
 
 export function trackLayout(realm: Realm, patches: Patches): void {

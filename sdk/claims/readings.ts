@@ -7,7 +7,7 @@ import { unseenFrames } from '../frames/frames.ts';
 import { safely } from '../native.ts';
 import { lookUp } from '../stores/paths.ts';
 import { storeNames, storesFor } from '../stores/lookup.ts';
-import { decoded, storageContents } from '../stores/storage-contents.ts';
+import { decoded, mayBeHttpOnly, storageContents } from '../stores/storage-contents.ts';
 import { toData } from '../values.ts';
 
 const UNREADABLE: Reading = { unwatched: 'unreadable' };
@@ -44,6 +44,8 @@ function stateReading({ store, path, equals }: Leaf<'state'>): Reading {
 function storageReading({ area, key, equals }: Leaf<'storage'>): Reading | Promise<Reading> {
   const read = (contents: Record<string, unknown>): Reading => {
     const stored = contents[key];
+    if (stored === undefined && area === 'cookies' && mayBeHttpOnly(key))
+      return { unwatched: 'cookie', available: Object.keys(contents).slice(0, 20) };
     if (stored === undefined)
       return {
         found: false,

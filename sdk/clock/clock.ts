@@ -1,12 +1,9 @@
 // Stops the app's time. Its timers move onto a fake clock, and the SDK's own, which are native, run on.
 import type { Clock } from '@sinonjs/fake-timers';
-import type { CommandArgs, CommandResult } from '../../schema/commands.ts';
 import { importAsset } from '../assets.ts';
 import { holdTimers, type Holder } from '../cause/held-timers.ts';
-import { loadExtras } from '../extras/load.ts';
 import { native } from '../native.ts';
 import { Patches } from '../patch.ts';
-import { Refusal } from '../refusal.ts';
 import { carry } from '../transport/handoff.ts';
 
 interface Frozen {
@@ -49,27 +46,17 @@ function freeze(at: number): Frozen {
   return { now, clock, patches };
 }
 
-function thaw(): void {
+export function thaw(): void {
   frozen?.patches.stop();
   frozen = undefined;
 }
 
-/** Keeps the clock frozen from one document to the next, and returns the command that changes it. */
-export function controlClock(patches: Patches) {
+/** The frozen clock, which stops now if it was running. */
+export const frozenClock = (): Frozen => (frozen ??= freeze(native.dateNow()));
+
+/** Keeps the clock frozen from one document to the next. */
+export function carryClock(patches: Patches): void {
   const carried = carry('clock', () => frozen?.now());
   if (carried !== undefined) frozen = freeze(carried);
   patches.onStop(thaw);
-
-  return async ({ freeze: stops, advanceMs, reset }: CommandArgs<'clock'>): Promise<CommandResult<'clock'>> => {
-    if (reset || stops === false) thaw();
-    if (!stops && advanceMs === undefined) return { frozen: isFrozen(), now: Date.now() };
-    const { clock: loading, now } = (frozen ??= freeze(native.dateNow()));
-    const clock = await loading.catch((error: unknown) => {
-      const message =
-        "The page could not load the fake clock, clock.js. Its content policy must allow the SDK's origin.";
-      throw new Refusal('unsupported', message, String(error));
-    });
-    const jumpedMs = advanceMs === undefined ? 0 : await (await loadExtras()).advance(clock, advanceMs);
-    return { frozen: true, now: now(), jumpedMs: jumpedMs || undefined };
-  };
 }

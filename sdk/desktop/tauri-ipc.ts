@@ -5,7 +5,7 @@ import { native, safely } from '../native.ts';
 import { bodyText, drain, isTextual } from '../network/bodies.ts';
 import { delay, type Interception } from '../network/mocks.ts';
 import type { Patches } from '../patch.ts';
-import { toData, toText } from '../values.ts';
+import { jsonOrText, toData, toText } from '../values.ts';
 import { beginIpc, type IpcRequest } from './ipc-request.ts';
 import { interceptIpc, ipcResultOf } from './mock-ipc.ts';
 import type { TauriInternals } from './shell.ts';
@@ -21,7 +21,7 @@ type Webview = { webkit?: { messageHandlers?: { ipc?: Poster } }; chrome?: { web
 /** The transport answers 200 whether the command returned `Ok` or `Err`. The verdict is in a header. */
 function watchResponse(request: IpcRequest, response: Response): void {
   const failed = response.headers.get('Tauri-Response') !== 'ok';
-  const end = (body: string) => request.end(failed ? { error: toText(parseJson(body) ?? body) } : { body });
+  const end = (body: string) => request.end(failed ? { error: toText(jsonOrText(body)) } : { body });
   const copy = response.clone().body;
   if (copy) drain(copy, isTextual(response.headers.get('content-type'))).finished.then(end, () => end(''));
   else end('');
@@ -65,7 +65,10 @@ export function observeTauriIpc(patches: Patches): void {
     const send = () => native.fetch(input, init);
     if (!request) return send();
     return (mock ? mockResponse(mock, send) : send()).then(
-      (response) => (safely(() => watchResponse(request, response)), response),
+      (response) => {
+        safely(() => watchResponse(request, response));
+        return response;
+      },
       (error: unknown) => {
         resent.set(Number(new Headers(init?.headers).get('Tauri-Callback')), request);
         throw error;
@@ -79,7 +82,8 @@ export function observeTauriIpc(patches: Patches): void {
     if (!tauri || !isRecord(message) || typeof message.cmd !== 'string' || message.cmd === CAPTURE_COMMAND)
       return send();
     const { cmd, payload, callback, error } = message;
-    const mock = interceptIpc(cmd);
+    // A mock has had its say on a call that is sent again.
+    const mock = resent.has(Number(callback)) ? undefined : interceptIpc(cmd);
     const request =
       resent.get(Number(callback)) ?? safely(() => beginIpc(cmd, bodyText(payload), false, mock !== undefined));
     resent.delete(Number(callback));

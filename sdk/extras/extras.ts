@@ -1,6 +1,6 @@
 // What most pages never need. Code that only this file leads to stays out of dist/page.js, so import it nowhere else.
 export { awaitLateWork } from '../cause/late-work.ts';
-export { advance } from '../clock/advance.ts';
+export { changeClock } from '../clock/command.ts';
 export { capture } from '../desktop/capture.ts';
 export { inspect } from '../dom/inspect.ts';
 export { layout } from '../dom/layout.ts';

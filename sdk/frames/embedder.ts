@@ -12,6 +12,8 @@ import { envelopeIn, KNOCK_EVERY_MS, wrapEnvelope } from './protocol.ts';
 /** The embedder may still be connecting. After this many knocks the frame becomes a session of its own. */
 const MOST_KNOCKS = 30;
 const REDIAL_MS = 500;
+/** What a lost connection takes from that patience. */
+const KNOCKS_PER_REDIAL = 3;
 
 function socketTo(origin: string, frame: string): Socket {
   const send = (text: string) => parent.postMessage(wrapEnvelope({ frame, text }), origin);
@@ -57,7 +59,12 @@ export function findEmbedder(patches: Patches, dial: () => WebSocket, connect: (
     daemon.onopen = knock;
     daemon.onmessage = ({ data }) => onAnswer(JSON.parse(String(data)) as Outbound);
     // The frame's own link tells the user why a daemon refuses it or cannot be reached.
-    daemon.onclose = () => isDecided || ((knocks += 3) > MOST_KNOCKS ? decide() : native.setTimeout(open, REDIAL_MS));
+    daemon.onclose = () => {
+      if (isDecided) return;
+      knocks += KNOCKS_PER_REDIAL;
+      if (knocks > MOST_KNOCKS) decide();
+      else native.setTimeout(open, REDIAL_MS);
+    };
   }
 
   patches.listen<MessageEvent>(window, 'message', (event) => {

@@ -15,10 +15,10 @@ import { enterPeerMessage } from './peer-messages.ts';
 import { envelopeIn, KNOCK_EVERY_MS, type Envelope } from './protocol.ts';
 
 /** A frame's next document may not run the SDK. */
-const NAVIGATION_WAIT_MS = 3000;
+const JOIN_WAIT_MS = 3000;
 
 const frames = new Map<string, JoinedFrame>();
-const navigations = new WeakMap<Element, Task>();
+const awaited = new WeakMap<Element, Task>();
 const loaders = new WeakMap<Element, string>();
 let pass: string | undefined;
 
@@ -29,6 +29,12 @@ export function setFramePass(given: string | undefined): void {
 
 export function noteFrameLoad(element: Element, action: string): void {
   loaders.set(element, action);
+}
+
+/** Keeps the action's windows open until the frame has joined. */
+function awaitFrame(element: Element, what: string, action: string): void {
+  finishTask(awaited.get(element));
+  awaited.set(element, hold(what, JOIN_WAIT_MS, rootCause(action, true)));
 }
 
 function remove(frame: JoinedFrame): void {
@@ -58,23 +64,25 @@ export function observeFrames(realm: Realm, patches: Patches, host: Omit<Host, '
     remove(frame);
     if (action === undefined) return;
     noteFrameLoad(frame.element, action);
-    navigations.set(frame.element, hold('a frame that is navigating', NAVIGATION_WAIT_MS, rootCause(action, true)));
+    awaitFrame(frame.element, 'a frame that is navigating', action);
   }
 
   async function admit({ source, origin }: MessageEvent, envelope: Envelope): Promise<void> {
     const element = foreignFrames().find(({ contentWindow }) => contentWindow === source);
     if (!element || pass === undefined || envelope.pass !== pass || origin === 'null') return;
+    const action = loaders.get(element);
+    if (action !== undefined) awaitFrame(element, 'a frame that is joining', action);
     const knockedAt = native.now();
     const { JoinedFrame } = await loadExtras();
     // After a slow load the frame may have given up. If it has not, it knocks again.
     if (native.now() - knockedAt > KNOCK_EVERY_MS / 2 || frames.has(envelope.frame) || patches.signal.aborted) return;
     for (const earlier of frames.values()) if (earlier.element === element) remove(earlier);
-    const frame = new JoinedFrame(envelope.frame, element, origin, loaders.get(element), { ...host, onLeft });
+    const frame = new JoinedFrame(envelope.frame, element, origin, action, { ...host, onLeft });
     loaders.delete(element);
     frames.set(frame.id, frame);
     frame.send({ type: 'welcome', pass });
     frame.tell('mocks', { mocks: currentMocks() });
-    finishTask(navigations.get(element));
+    finishTask(awaited.get(element));
     requestLull();
   }
 

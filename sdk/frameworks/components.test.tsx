@@ -4,7 +4,8 @@ import { createRoot, hydrateRoot } from 'react-dom/client';
 import { renderToString } from 'react-dom/server';
 import { afterEach, expect, it, vi } from 'vitest';
 import { createApp, h, ref } from 'vue';
-import { componentStack, componentState } from './components.ts';
+import { componentState } from './component-state.ts';
+import { componentStack } from './components.ts';
 import { isHydrated } from './hydration.ts';
 
 const container = () => document.body.appendChild(document.createElement('div'));

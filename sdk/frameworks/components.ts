@@ -1,10 +1,10 @@
-import type { ComponentState, Framework } from './framework.ts';
+import type { Framework } from './framework.ts';
 import { react } from './react.ts';
 import { svelte } from './svelte.ts';
 import { vue } from './vue.ts';
 
 /** Markup that no framework made, such as `innerHTML`, belongs to the component around it. */
-function nearestOwned(element: Element): [Framework, Element] | undefined {
+export function nearestOwned(element: Element): [Framework, Element] | undefined {
   for (let node: Element | null = element; node; node = node.parentElement) {
     for (const framework of [react, vue, svelte]) if (framework.owns(node)) return [framework, node];
   }
@@ -15,10 +15,4 @@ function nearestOwned(element: Element): [Framework, Element] | undefined {
 export function componentStack(element: Element): string[] {
   const owned = nearestOwned(element);
   return owned ? owned[0].stack(owned[1]) : [];
-}
-
-/** The state of the nearest component that has any. For a React function that is its state hooks, in order. */
-export function componentState(element: Element): ComponentState | undefined {
-  const owned = nearestOwned(element);
-  return owned?.[0].state(owned[1]);
 }

@@ -1,16 +1,9 @@
-export interface ComponentState {
-  component: string;
-  value: unknown;
-}
-
 /** Reads what a framework's development build leaves on its elements. */
 export interface Framework {
   /** Whether the framework rendered this very element. */
   owns(element: Element): boolean;
   /** The names of the components around the element, innermost first. */
   stack(element: Element): string[];
-  /** The state of the nearest component that has any. */
-  state(element: Element): ComponentState | undefined;
 }
 
 /** `src/cart/Total.vue` gives `Total`. */

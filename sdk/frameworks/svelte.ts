@@ -1,4 +1,4 @@
-import { type ComponentState, type Framework, nameOfFile } from './framework.ts';
+import { type Framework, nameOfFile } from './framework.ts';
 
 interface Block {
   type: string;
@@ -19,13 +19,5 @@ export const svelte: Framework = {
       if (block.type === 'component' && block.file !== files.at(-1)) files.push(block.file);
     }
     return files.map(nameOfFile);
-  },
-  // Svelte keeps state in closures, so the Vite plugin leaves a reader on each component's outermost elements.
-  state(element) {
-    for (let node: Element | null = element; node; node = node.parentElement) {
-      const read: (() => ComponentState) | undefined = Reflect.get(node, '__reticleState');
-      if (read) return read();
-    }
-    return undefined;
   },
 };

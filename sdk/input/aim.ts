@@ -83,13 +83,14 @@ function receiver(el: Element, hit: Element): Element | undefined {
   return control && contains(control, hit) ? hit : undefined;
 }
 
+function* surfacesOf(el: Element): Generator<Element> {
+  yield el;
+  if (isToggle(el)) yield* labelsOf(el);
+}
+
 export function aim(el: Element): Aim {
   let cover: Element | undefined;
-  for (
-    let tried = 0, surface: Element | undefined = el;
-    surface;
-    surface = isToggle(el) ? labelsOf(el)[tried++] : undefined
-  )
+  for (const surface of surfacesOf(el))
     for (const [x, y] of pointsOn(surface)) {
       const hit = elementAt(el.ownerDocument, x, y);
       const target = hit && receiver(el, hit);

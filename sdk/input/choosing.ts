@@ -18,18 +18,20 @@ export const matchOption = <Option extends Element>(options: Option[], wanted: s
   options.find((option) => labelOf(option) === normalize(wanted)) ??
   options.find((option) => fold(labelOf(option)) === fold(wanted));
 
+const isOffered = (option: Element) => !isDisabled(option) && !option.closest('option[hidden],optgroup[hidden]');
+
 export function requireOption<Option extends Element>(options: Option[], wanted: string): Option {
   const option = matchOption(options, wanted);
-  if (option && !isDisabled(option)) return option;
+  if (option && isOffered(option)) return option;
   const details = {
     options: options
-      .filter((one) => !isDisabled(one))
+      .filter(isOffered)
       .slice(0, MOST_LISTED)
       .map((one) => shorten(labelOf(one))),
   };
   throw new Refusal(
     'bad-argument',
-    `${option ? 'That option is disabled' : 'No option has that value or label'}. Send one of those listed.`,
+    `${option ? 'That option is disabled or hidden' : 'No option has that value or label'}. Send one of those listed.`,
     details,
   );
 }

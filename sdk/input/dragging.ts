@@ -17,7 +17,7 @@ export function newTransfer(el: Element): DataTransfer {
 }
 
 /** Carries `dataTransfer` over each spot, and drops it on the last if the page accepts it there. */
-export async function carry(
+export async function dropAlong(
   dataTransfer: DataTransfer,
   path: Iterable<Spot>,
   pace: Pace,
@@ -78,7 +78,7 @@ export async function drag(
   if (source && fire(source, 'DragEvent', 'dragstart', { ...positionAt(start), dataTransfer, buttons: 1 })) {
     press.cancel();
     await pace(FRAME_MS);
-    return carry(dataTransfer, path, pace, source);
+    return dropAlong(dataTransfer, path, pace, source);
   }
   await pace(FRAME_MS);
   for (spot of path) {

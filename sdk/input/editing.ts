@@ -1,8 +1,9 @@
 // Text goes in through the browser's own editor, which knows maxlength, undo and every input type, and which
 // React sees as a user's change. It leaves out `beforeinput`, where rich-text editors take over, so that is sent here.
 import { is, isEditable, realmOf, rootOf } from '../dom/tree.ts';
-import { fire, fireChange, firePicked } from './events.ts';
-import { isGecko, moveInField, moveToEdge } from './gecko.ts';
+import { noteEdit } from './changes.ts';
+import { fire, firePicked } from './events.ts';
+import { isGecko } from './gecko.ts';
 import { noteLength } from './min-length.ts';
 import { withoutBeforeInput } from './webkit.ts';
 
@@ -42,39 +43,6 @@ export function selectionOf(el: Element): Selection | null {
 export const announceSelection = (el: Element): void =>
   void el.ownerDocument.dispatchEvent(new Event('selectionchange'));
 
-/** For each edited field, the value that its last `change` event reported. */
-const reported = new WeakMap<Element, string>();
-
-function trackChanges(field: Field): void {
-  if (reported.has(field)) return;
-  reported.set(field, field.value);
-  const root = rootOf(field);
-  const listening = new AbortController();
-  const options = { capture: true, signal: listening.signal };
-  const outermost = 'host' in root ? root : realmOf(field);
-  const onChange = (event: Event) => {
-    if (event.target !== field || !event.isTrusted) return;
-    // The browser reports the edit on blur, and does not know that `commit` already has.
-    if (reported.get(field) === field.value) event.stopImmediatePropagation();
-    reported.set(field, field.value);
-  };
-  outermost.addEventListener('change', onChange, options);
-  stopTracking?.();
-  stopTracking = () => {
-    listening.abort();
-    reported.delete(field);
-  };
-  field.addEventListener('blur', stopTracking, options);
-}
-let stopTracking: (() => void) | undefined;
-
-/** Fires `change` if the field was edited since it last did, as Enter and leaving the field do. */
-export function commit(el: Element): void {
-  if (!isTextField(el) || (reported.get(el) ?? el.value) === el.value) return;
-  reported.set(el, el.value);
-  fireChange(el);
-}
-
 /** The browser's editor would take each line as an edit of its own, in time that grows with the square. */
 function insertLines(field: HTMLTextAreaElement, inputType: Edit, lines: string): void {
   const { selectionStart, selectionEnd, maxLength, value } = field;
@@ -88,7 +56,7 @@ export function edit(el: Element, inputType: Edit, data?: string): void {
   if (!takesText(el)) return;
   const selection = isTextField(el) ? null : selectionOf(el);
   const targetRanges = selection?.rangeCount ? [new StaticRange(selection.getRangeAt(0))] : [];
-  if (isTextField(el)) trackChanges(el);
+  if (isTextField(el)) noteEdit(el);
   if (!fire(el, 'InputEvent', 'beforeinput', { inputType, data, targetRanges })) return;
   const text = is(el, 'input') ? data?.replace(/\r?\n/g, ' ') : data;
   if (is(el, 'textarea') && data?.includes('\n')) insertLines(el, inputType, data);
@@ -97,9 +65,12 @@ export function edit(el: Element, inputType: Edit, data?: string): void {
 }
 
 /** Sets a value past the setter that React puts on the element, so that React sees it as new. */
+const setValue = (input: Field, value: string) =>
+  Reflect.set(realmOf(input).HTMLInputElement.prototype, 'value', value, input);
+
 export function pick(input: HTMLInputElement, value: string): void {
   const before = input.value;
-  Reflect.set(realmOf(input).HTMLInputElement.prototype, 'value', value, input);
+  setValue(input, value);
   if (input.value !== before) firePicked(input);
 }
 
@@ -110,11 +81,12 @@ export function selectContent(el: Element): void {
   announceSelection(el);
 }
 
-export function moveCaret(el: Element, extend: boolean, direction: 'forward' | 'backward', unit: string): void {
-  const selection = selectionOf(el);
-  if (isGecko && isTextField(el)) moveInField(el, extend, direction === 'forward', unit);
-  else if (isGecko && selection && unit === 'documentboundary')
-    moveToEdge(selection, el, extend, direction === 'forward');
-  else selection?.modify(extend ? 'extend' : 'move', direction, unit);
-  announceSelection(el);
+export function moveCaretToEnd(field: Field): void {
+  const { value } = field;
+  // Firefox's `Selection.modify` does not reach into fields.
+  if (!isGecko) selectionOf(field)?.modify('move', 'forward', 'documentboundary');
+  else if (field.selectionStart !== null) field.setSelectionRange(value.length, value.length);
+  // Email and number inputs hide their selection, but a new value puts the caret at the end.
+  else if (value) for (const next of ['', value]) setValue(field, next);
+  announceSelection(field);
 }

@@ -1,6 +1,7 @@
 import { deepActiveElement } from '../dom/roots.ts';
 import { Refusal } from '../refusal.ts';
-import { commit, edit, isPicker, isTextField, pick, selectContent } from './editing.ts';
+import { commit } from './changes.ts';
+import { edit, isPicker, isTextField, pick, selectContent } from './editing.ts';
 import { flush, type Chord, type Pace } from './events.ts';
 import { fireKey, takeKeyboard } from './keyboard.ts';
 import { parseModifiers } from './modifiers.ts';
@@ -22,8 +23,10 @@ async function fillEditor(editor: Element, value: string, pace: Pace): Promise<v
     if (!value) await command(BACKSPACE, () => edit(editor, 'deleteContentBackward'));
   }
   for (const [index, line] of value.split(/\r\n?|\n/).entries()) {
-    if (index > 0) edit(editor, 'insertParagraph');
-    if (index > 0) await pace();
+    if (index > 0) {
+      edit(editor, 'insertParagraph');
+      await pace();
+    }
     if (line) edit(editor, 'insertText', line);
     await pace();
   }

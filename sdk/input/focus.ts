@@ -1,7 +1,7 @@
 import { deepActiveElement } from '../dom/roots.ts';
 import { isEditingHost } from '../dom/roles.ts';
 import { is, realmOf } from '../dom/tree.ts';
-import { commit } from './editing.ts';
+import { commit } from './changes.ts';
 import { fire } from './events.ts';
 
 const FOCUSABLE = 'a[href],area[href],button,input,select,textarea,summary,audio[controls],video[controls],[tabindex]';

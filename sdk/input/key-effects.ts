@@ -4,19 +4,10 @@ import { modalsIn } from '../dom/states.ts';
 import { closest, is, isEditable } from '../dom/tree.ts';
 import { scrollerOf } from '../dom/virtual-lists.ts';
 import { isRendered } from '../dom/visibility.ts';
+import { moveCaret } from './caret.ts';
+import { commit } from './changes.ts';
 import { defaultButton, fieldsOf, requestSubmit } from './controls.ts';
-import {
-  commit,
-  edit,
-  isPicker,
-  isTextField,
-  moveCaret,
-  pick,
-  selectContent,
-  selectionOf,
-  takesText,
-  type Edit,
-} from './editing.ts';
+import { edit, isPicker, isTextField, pick, selectContent, selectionOf, takesText, type Edit } from './editing.ts';
 import { fire, firePicked, type Chord, type Modifiers } from './events.ts';
 import { moveFocus } from './focus.ts';
 import { isGecko } from './gecko.ts';
@@ -52,11 +43,14 @@ const activate = (el: Element, modifiers?: Modifiers) =>
 /** Firefox follows a link on any `keypress` of Enter, even a script's. */
 const followsLinkItself = (modifiers: Modifiers) => isGecko && sendsKeyPress(modifiers);
 
+const blocksImplicitSubmission = (field: Element) =>
+  isTextField(field) || (isPicker(field) && field.type !== 'color' && field.type !== 'range');
+
 function submitImplicitly(form: HTMLFormElement): void {
   const button = defaultButton(form);
   if (button) {
     if (!button.matches(':disabled')) activate(button);
-  } else if (fieldsOf(form).filter((field) => isTextField(field) || isPicker(field)).length <= 1) requestSubmit(form);
+  } else if (fieldsOf(form).filter(blocksImplicitSubmission).length <= 1) requestSubmit(form);
 }
 
 function dismiss(el: Element): void {
@@ -93,6 +87,13 @@ function stepValue(input: HTMLInputElement, steps: number): void {
   pick(input, probe.value);
 }
 
+function caretUnit(key: string, { ctrlKey, altKey }: Modifiers): string {
+  const isFar = ctrlKey || altKey;
+  if (key === 'ArrowUp' || key === 'ArrowDown') return 'line';
+  if (key === 'ArrowLeft' || key === 'ArrowRight') return isFar ? 'word' : 'character';
+  return isFar || key.startsWith('Page') ? 'documentboundary' : 'lineboundary';
+}
+
 function navigate(el: Element, { key, modifiers }: Chord, step: number): void {
   const vertical = /Up|Down/.test(key);
   const arrow = key.startsWith('Arrow');
@@ -107,17 +108,7 @@ function navigate(el: Element, { key, modifiers }: Chord, step: number): void {
   if (is(el, 'input') && !el.readOnly && (el.type === 'range' || (el.type === 'number' && vertical && arrow)))
     return stepValue(el, vertical ? -step : step);
   if (isTextField(el) || isEditable(el)) {
-    const far = modifiers.ctrlKey || modifiers.altKey;
-    const unit = arrow
-      ? vertical
-        ? 'line'
-        : far
-          ? 'word'
-          : 'character'
-      : far || vertical
-        ? 'documentboundary'
-        : 'lineboundary';
-    return moveCaret(el, modifiers.shiftKey === true, step < 0 ? 'backward' : 'forward', unit);
+    return moveCaret(el, modifiers.shiftKey === true, step < 0 ? 'backward' : 'forward', caretUnit(key, modifiers));
   }
   const scroller = scrollerOf(el);
   const distance = arrow ? step * 40 : Math.sign(step) * (vertical ? (scroller?.clientHeight ?? 0) * 0.875 : 1e9);

@@ -264,6 +264,7 @@ test.each([
   ['click', '<input id=a>', { modifiers: ['Hyper'] }],
   ['select', '<select id=a><option>x</select>', { value: 'y' }],
   ['select', '<select id=a><option>x<option disabled>y</select>', { value: 'y' }],
+  ['select', '<select id=a><option>x<option hidden>y</select>', { value: 'y' }],
   ['uncheck', '<input id=a type=radio>', {}],
   ['submit', '<input id=a>', {}],
   ['upload', '<input id=a type=file>', {}],
@@ -272,4 +273,31 @@ test.each([
   show(html);
   await prepareFor(action, args);
   expect(refusalOf(() => checkAction(byId('a'), action, args)).code).toBe('bad-argument');
+});
+
+test('a field that the app clears reports each entry, and not its clearing', async () => {
+  show('<input id=a><button id=b>Go</button>');
+  const entries = [];
+  byId('a').onchange = ({ target }) => {
+    entries.push(target.value);
+    target.value = '';
+  };
+  await act('fill', 'a', { value: 'Tea' });
+  await act('fill', 'a', { value: 'Tea' });
+  await act('click', 'b');
+  expect(entries).toEqual(['Tea', 'Tea']);
+});
+
+test('a click chooses its own option, though an earlier one has the same value', async () => {
+  show('<select id=a size=3><option value="">None<option value="" id=b>Other</select>');
+  await act('click', 'b');
+  expect(byId('b').selected).toBe(true);
+});
+
+test('Enter submits a form with no button, whose second field is a slider', async () => {
+  show('<form id=f><input id=a><input type=range></form>');
+  const submitted = vi.fn((event) => event.preventDefault());
+  byId('f').onsubmit = submitted;
+  await act('press', 'a', { key: 'Enter' });
+  expect(submitted).toHaveBeenCalledOnce();
 });

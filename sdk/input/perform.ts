@@ -3,10 +3,10 @@ import { deepActiveElement, shadowOf } from '../dom/roots.ts';
 import { isChecked } from '../dom/states.ts';
 import { closest, contains, is } from '../dom/tree.ts';
 import { loadedExtras, loadExtras, type Extras } from '../extras/load.ts';
-import { chooseNative, nativeOptions } from './choosing.ts';
+import { chooseNative, requireOption } from './choosing.ts';
 import { click, hover } from './clicking.ts';
 import { CHECKABLE, controlFor, defaultButton, formOf, isSubmitButton, requestSubmit, TEXT_FIELD } from './controls.ts';
-import { commit } from './editing.ts';
+import { commit } from './changes.ts';
 import { flush } from './events.ts';
 import { fill } from './filling.ts';
 import { isFocusable, moveFocus } from './focus.ts';
@@ -25,7 +25,7 @@ const clicking =
   (times: number): Plan =>
   (el, args, target) => {
     if (!is(target, 'option') || !is(el, 'select')) return ({ pace }) => click(el, args, pace, times);
-    const chosen = nativeOptions(el, [target.value]);
+    const chosen = [requireOption([target], target.value)];
     return () => chooseNative(el, chosen);
   };
 

@@ -19,18 +19,16 @@ export function refuse(message: string, el?: Element): never {
 const PICKER_FORMS =
   'date 2030-01-31, time 13:45, datetime-local 2030-01-31T13:45, month 2030-01, week 2030-W05, color #rrggbb, range a number on its scale';
 
+function canHold(picker: HTMLInputElement, text: string): boolean {
+  const probe = picker.cloneNode() as HTMLInputElement;
+  probe.value = text;
+  if (picker.type === 'range') return Number(probe.value) === Number(text);
+  return picker.type === 'color' ? probe.value === text.toLowerCase() : probe.value !== '';
+}
+
 export function textFor(el: Element, text: ActionArgs['value'], usage: string): string {
   if (typeof text !== 'string') refuse(usage);
-  if (isPicker(el) && text) {
-    const probe = el.cloneNode() as HTMLInputElement;
-    probe.value = text;
-    const kept =
-      el.type === 'range'
-        ? Number(probe.value) === Number(text)
-        : el.type === 'color'
-          ? probe.value === text.toLowerCase()
-          : probe.value;
-    if (!kept) refuse(`This input cannot hold that value. Send: ${PICKER_FORMS}.`, el);
-  }
+  if (isPicker(el) && text && !canHold(el, text))
+    refuse(`This input cannot hold that value. Send: ${PICKER_FORMS}.`, el);
   return text;
 }

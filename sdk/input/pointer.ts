@@ -2,7 +2,7 @@ import { deepActiveElement, selectAll } from '../dom/roots.ts';
 import { closest, contains, isEditable, isLive, lineage, realmOf } from '../dom/tree.ts';
 import { Patches } from '../patch.ts';
 import { elementAt, type Spot } from './aim.ts';
-import { announceSelection, isTextField, moveCaret, selectionOf } from './editing.ts';
+import { announceSelection, isTextField, moveCaretToEnd, selectionOf } from './editing.ts';
 import { fire, flush, type Modifiers } from './events.ts';
 import { isFocusable, moveFocus } from './focus.ts';
 import { isGecko } from './gecko.ts';
@@ -54,7 +54,7 @@ function focusByPointer({ target }: Spot): void {
   const next = closest(target, (el) => isFocusable(el) || el === target.ownerDocument.body);
   const had = deepActiveElement();
   moveFocus(next && isFocusable(next) ? next : undefined);
-  if (next && next !== had && isTextField(next)) moveCaret(next, false, 'forward', 'documentboundary');
+  if (next && next !== had && isTextField(next)) moveCaretToEnd(next);
   if (!isEditable(target)) return;
   selectionOf(target)?.selectAllChildren(target);
   selectionOf(target)?.collapseToEnd();
@@ -90,9 +90,10 @@ export class Press {
   async down(): Promise<boolean> {
     const { target } = this.start;
     const { prototype } = realmOf(target).Element;
-    this.#patches.method(prototype, 'setPointerCapture', (call, [id], el) =>
-      id === MOUSE.pointerId ? void (this.#captor = el) : call(),
-    );
+    this.#patches.method(prototype, 'setPointerCapture', (call, [id], el) => {
+      if (id === MOUSE.pointerId) this.#captor = el;
+      else call();
+    });
     this.#patches.method(prototype, 'hasPointerCapture', (call, [id], el) =>
       id === MOUSE.pointerId ? this.#captor === el : call(),
     );

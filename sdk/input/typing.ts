@@ -1,5 +1,6 @@
 import { is, isEditable } from '../dom/tree.ts';
-import { isPicker, isTextField, moveCaret, pick } from './editing.ts';
+import { moveCaret } from './caret.ts';
+import { isPicker, isTextField, pick } from './editing.ts';
 import { flush, type Chord, type Pace } from './events.ts';
 import { isGecko } from './gecko.ts';
 import { graphemes } from './graphemes.ts';

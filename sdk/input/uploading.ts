@@ -5,7 +5,7 @@ import { Patches } from '../patch.ts';
 import { aim } from './aim.ts';
 import { click } from './clicking.ts';
 import { FILE_INPUT } from './controls.ts';
-import { carry, newTransfer } from './dragging.ts';
+import { dropAlong, newTransfer } from './dragging.ts';
 import { firePicked, type Pace } from './events.ts';
 
 /** Clicks `el`, and catches the file input that the page opens for it. */
@@ -14,9 +14,10 @@ async function inputOpenedBy(el: Element, pace: Pace): Promise<Element | undefin
   const patches = new Patches();
   let opened: Element | undefined;
   for (const method of ['click', 'showPicker'] as const)
-    patches.method(realm.HTMLInputElement.prototype, method, (call, _args, input) =>
-      input.matches(FILE_INPUT) ? void (opened = input) : call(),
-    );
+    patches.method(realm.HTMLInputElement.prototype, method, (call, _args, input) => {
+      if (input.matches(FILE_INPUT)) opened = input;
+      else call();
+    });
   try {
     await click(el, {}, pace);
     await pace();
@@ -33,7 +34,7 @@ export async function upload(el: Element, args: ActionArgs, file: UploadFile | u
   const type = args.type ?? file?.type ?? 'text/plain';
   transfer.items.add(new (realmOf(el).File)([bytes], args.name ?? file?.name ?? 'upload.txt', { type }));
   const input = el.matches(FILE_INPUT) ? el : isControl(el) ? await inputOpenedBy(el, pace) : undefined;
-  if (!is(input, 'input')) return carry(transfer, [aim(el)], pace);
+  if (!is(input, 'input')) return dropAlong(transfer, [aim(el)], pace);
   input.files = transfer.files;
   firePicked(input);
 }

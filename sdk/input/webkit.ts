@@ -25,7 +25,10 @@ export function dispatchWithoutDefault(view: Window, target: Element, event: Eve
   // An event that is stopped never reaches the window.
   for (const name of ['stopPropagation', 'stopImmediatePropagation'] as const) {
     const stop = event[name].bind(event);
-    event[name] = () => (cancelUnseen(), stop());
+    event[name] = () => {
+      cancelUnseen();
+      stop();
+    };
   }
   const atWindow = (arrived: Event) => arrived === event && cancelUnseen();
   view.addEventListener(event.type, atWindow);

@@ -1,6 +1,6 @@
 import type { AnimationsResult } from '../../schema/page-reads.ts';
 import { sourceOf } from '../dom/source.ts';
-import { selectorOf } from './animations.ts';
+import { remainingMs, selectorOf } from './animations.ts';
 
 const MOST_LISTED = 30;
 
@@ -8,7 +8,7 @@ export function readAnimations(): AnimationsResult {
   const running = document.getAnimations().flatMap((animation: Animation & Partial<CSSAnimation & CSSTransition>) => {
     const effect = animation.effect as KeyframeEffect | null;
     if (!effect?.target || animation.playState === 'finished') return [];
-    const leftMs = Math.max(0, Math.round(Number(effect.getComputedTiming().endTime) - Number(animation.currentTime)));
+    const leftMs = Math.max(0, Math.round(remainingMs(animation)));
     return {
       name: animation.animationName ?? animation.transitionProperty ?? (animation.id || 'animate'),
       target: selectorOf(effect.target),

@@ -1,12 +1,21 @@
 import { delayed, enter, currentCause, isWork, type Cause } from '../cause/cause.ts';
 import { layoutCause } from '../cause/layout.ts';
 import { likeOf } from '../cause/likeness.ts';
-import { finishTask, hold } from '../cause/work.ts';
+import { finishTask, startTask } from '../cause/work.ts';
+import { rootOf } from '../dom/tree.ts';
 import { native, safely } from '../native.ts';
 import type { Patches, Realm } from '../patch.ts';
 import { report } from '../report.ts';
+import { ownCopyOf } from './own-copy.ts';
 
 type CssEvent = Partial<AnimationEvent & TransitionEvent> & Event;
+
+const CSS_EVENTS = 'animationstart animationend transitionrun transitionend';
+const CHECK_EVERY_MS = 500;
+/** A hidden tab may draw no frame at all. */
+const HIDDEN_GRACE_MS = 3000;
+
+const listenTo = EventTarget.prototype.addEventListener;
 
 export function selectorOf(element: Element): string {
   const testid = element.getAttribute('data-testid');
@@ -14,58 +23,90 @@ export function selectorOf(element: Element): string {
   return `${element.localName}${element.id && `#${element.id}`}${classes.join('')}${testid ? `[data-testid=${testid}]` : ''}`;
 }
 
-/** Reports a start, and returns the function that reports the end under the same cause. */
-function begin(name: string, element: Element, cause: Cause): () => void {
+/** Reports a start, and returns the function that reports the end, given the time on the animation's own clock. */
+function begin(name: string, element: Element, cause: Cause): (playedMs: number) => void {
   const data = { name, target: selectorOf(element) };
-  const startedAt = native.now();
   const background = report({ type: 'animation.started', data }, likeOf(`animation ${name} ${data.target}`), cause);
-  return () => {
-    enter(delayed(cause, native.now() - startedAt));
+  return (playedMs) => {
+    enter(delayed(cause, playedMs));
     report({ type: 'animation.ended', data }, background);
   };
 }
 
-/** An animation is work only when the app waits for its end, as it does to remove a row after it has faded. */
+export const remainingMs = ({ effect, currentTime, playbackRate }: Animation): number =>
+  ((playbackRate < 0 ? 0 : Number(effect?.getComputedTiming().endTime)) - Number(currentTime)) / playbackRate;
+
+const awaited = new WeakSet<Animation>();
+
+/**
+ * An animation is work only when the app waits for its end, as it does to remove a row after it has faded.
+ * It moves with the frames, however late those come, so in a tab that shows, no amount of time ends the wait.
+ */
 function awaitEnd(animation: Animation): void {
-  const leftMs = Number(animation.effect?.getComputedTiming().endTime) - Number(animation.currentTime);
+  const leftMs = remainingMs(animation);
+  const dueAt = native.now() + leftMs;
   const cause = delayed(currentCause(), leftMs);
   if (animation.playState !== 'running' || !isWork(cause) || awaited.has(animation)) return;
   awaited.add(animation);
-  const task = hold('an animation', leftMs + 3000, cause);
-  const resume = () => (finishTask(task), enter(cause));
-  animation.finished.then(resume, () => finishTask(task));
+  const task = startTask({ cause, what: 'an animation' });
+  const listening = new AbortController();
+  function end(): void {
+    awaited.delete(animation);
+    listening.abort();
+    finishTask(task);
+  }
+  function checkProgress(): void {
+    if (listening.signal.aborted) return;
+    const isStuck = document.hidden && native.now() > dueAt + HIDDEN_GRACE_MS;
+    if (animation.playState === 'paused' || isStuck) end();
+    else native.setTimeout(checkProgress, CHECK_EVERY_MS);
+  }
+  // The promise can resolve a frame before the event.
+  animation.finished.then(() => enter(cause), end);
+  listenTo.call(animation, 'finish', () => enter(cause), { signal: listening.signal });
+  listenTo.call(animation, 'finish', end, { signal: listening.signal });
+  native.setTimeout(checkProgress, leftMs + CHECK_EVERY_MS);
 }
-const awaited = new WeakSet<Animation>();
+
+const running = new WeakMap<Element, Map<string, (playedMs: number) => void>>();
+
+function onCssEvent(event: CssEvent): void {
+  const element = event.target as Element;
+  const name = event.animationName ?? event.propertyName ?? '';
+  const ends = running.get(element) ?? new Map<string, (playedMs: number) => void>();
+  running.set(element, ends);
+  if (event.type.endsWith('end')) {
+    ends.get(name)?.((event.elapsedTime ?? 0) * 1000);
+    ends.delete(name);
+  } else {
+    enter(layoutCause());
+    ends.set(name, begin(name, element, currentCause()));
+  }
+}
+
+/** These events do not leave their shadow root. Slotted elements are heard in their own tree. */
+export function observeShadowAnimations(root: ShadowRoot): void {
+  const listener = (event: Event) => safely(() => rootOf(event.target as Node) === root && onCssEvent(event));
+  for (const type of CSS_EVENTS.split(' ')) root.addEventListener(type, listener, true);
+}
 
 export function observeAnimations(realm: Realm, patches: Patches): void {
-  patches.getter(realm.Animation.prototype, 'finished', (animation, finished) => (awaitEnd(animation), finished));
-  patches.setter(realm.Animation.prototype, 'onfinish', awaitEnd);
-  const running = new WeakMap<object, Map<string, () => void>>();
-  const nameOf = (event: CssEvent) => event.animationName ?? event.propertyName ?? '';
-
-  patches.listen<CssEvent>(realm, 'animationstart transitionrun', (event) => {
-    const element = event.target as Element;
-    enter(layoutCause());
-    safely(() =>
-      running.set(
-        element,
-        (running.get(element) ?? new Map<string, () => void>()).set(
-          nameOf(event),
-          begin(nameOf(event), element, currentCause()),
-        ),
-      ),
-    );
+  const { prototype } = realm.Animation;
+  patches.listen(realm, CSS_EVENTS, onCssEvent);
+  patches.setter(prototype, 'onfinish', awaitEnd);
+  patches.getter(prototype, 'finished', (animation, finished) => {
+    awaitEnd(animation);
+    return finished;
   });
-  patches.listen<CssEvent>(realm, 'animationend transitionend', (event) => {
-    const ends = running.get(event.target as Element);
-    ends?.get(nameOf(event))?.();
-    ends?.delete(nameOf(event));
+  ownCopyOf(prototype, 'addEventListener', patches);
+  patches.method(prototype, 'addEventListener', (call, [type], animation) => {
+    if (type === 'finish') awaitEnd(animation);
+    call();
   });
   patches.method(realm.Element.prototype, 'animate', (call, _args, element) => {
     const animation = call();
-    safely(() =>
-      animation.addEventListener('finish', begin(animation.id || 'animate', element, currentCause()), { once: true }),
-    );
+    const end = begin(animation.id || 'animate', element, currentCause());
+    listenTo.call(animation, 'finish', () => end(Number(animation.currentTime)), { once: true });
     return animation;
   });
 }

@@ -8,13 +8,17 @@ let current: Patches | undefined;
 export function confine(forMs: number): void {
   current?.stop();
   if (forMs === 0) return;
-  const patches = (current = new Patches());
+  const patches = new Patches();
+  current = patches;
   const turnBack = (url: string) => report({ type: 'popup.opened', data: { url: url.slice(0, 2048) } });
   patches.listen<NavigateEvent>(window.navigation, 'navigate', (event) => {
     if (new URL(event.destination.url).origin === location.origin) return;
     event.preventDefault();
     turnBack(event.destination.url);
   });
-  patches.method(window, 'open', (_call, [url = '']) => (turnBack(String(url)), null));
+  patches.method(window, 'open', (_call, [url = '']) => {
+    turnBack(String(url));
+    return null;
+  });
   native.setTimeout(patches.stop, forMs);
 }

@@ -49,12 +49,15 @@ export function observeConsole(realm: Realm, patches: Patches): void {
     safely(() => reportLog(level, args));
     isReporting = false;
   }
-  for (const level of LEVELS) patches.method(realm.console, level, (call, args) => (log(level, args), call()));
-  patches.method(
-    realm.console,
-    'assert',
-    (call, [condition, ...rest]) => (condition || log('error', ['Assertion failed:', ...rest]), call()),
-  );
+  for (const level of LEVELS)
+    patches.method(realm.console, level, (call, args) => {
+      log(level, args);
+      call();
+    });
+  patches.method(realm.console, 'assert', (call, [condition, ...rest]) => {
+    if (!condition) log('error', ['Assertion failed:', ...rest]);
+    call();
+  });
 }
 
 export function observeErrors(realm: Realm, patches: Patches): void {
@@ -66,10 +69,10 @@ export function observeErrors(realm: Realm, patches: Patches): void {
   patches.listen<ErrorEvent>(realm, 'error', (event) => {
     // A failed image has no message, and the ResizeObserver notice is no exception.
     if (typeof event.message !== 'string' || event.message.startsWith('ResizeObserver loop')) return;
-    safely(() => reportUncaught(event.error ?? event.message, `at ${event.filename}:${event.lineno}:${event.colno}`));
+    reportUncaught(event.error ?? event.message, `at ${event.filename}:${event.lineno}:${event.colno}`);
   });
   patches.listen<PromiseRejectionEvent>(realm, 'unhandledrejection', ({ reason }) => {
     const action = recentActionCause();
-    safely(() => reportUncaught(reason, undefined, action ? { ...action, borrowed: 'task' } : lingeringCause()));
+    reportUncaught(reason, undefined, action ? { ...action, borrowed: 'task' } : lingeringCause());
   });
 }

@@ -1,13 +1,12 @@
 import { OWN_ATTRIBUTE } from '../../schema/constants.ts';
-import { currentCause, enter, isWork, type Chain } from '../cause/cause.ts';
+import { currentCause, isWork, type Chain } from '../cause/cause.ts';
 import { noteLayoutChange } from '../cause/layout.ts';
 import { isBackground, likeOf } from '../cause/likeness.ts';
-import { finishTask, startTask } from '../cause/work.ts';
 import { trackShadowRoots } from '../dom/roots.ts';
-import { noteFrameLoad } from '../frames/frames.ts';
 import { native, safely } from '../native.ts';
 import type { Patches, Realm } from '../patch.ts';
 import { report } from '../report.ts';
+import { awaitLoads } from './loads.ts';
 
 /** Larger batches are never taken for background, and only this many records are looked at. */
 const SAMPLE = 24;
@@ -36,25 +35,6 @@ function textOf(record: MutationRecord): string {
   return node ? leadingText(node) : '';
 }
 
-/** Scripts, style sheets and frames that an action adds are its work until they load. */
-function awaitLoad(node: Node | undefined): void {
-  const element = node as Element | undefined;
-  if (
-    !element?.matches?.(
-      'script[src], link[rel=stylesheet][href], iframe[src]:not([loading=lazy], [src^=about]), iframe[srcdoc]',
-    )
-  )
-    return;
-  const task = startTask({
-    cause: currentCause(),
-    what: `a ${element.localName} that is loading`,
-    lapsesAt: native.now() + 3000,
-  });
-  if (element.localName === 'iframe') noteFrameLoad(element, task.cause.chain.id);
-  for (const type of ['load', 'error'])
-    element.addEventListener(type, () => (finishTask(task), enter(task.cause)), { capture: true, once: true });
-}
-
 /** Returns a function that watches the realm's current document: a frame's window can outlive its first one. */
 export function observeDom(
   realm: Realm,
@@ -73,7 +53,7 @@ export function observeDom(
       sample.map((record, index) => likeOf(`dom ${record.target.nodeName} ${record.attributeName ?? texts[index]}`)),
     );
     const background = [...likes].map((like) => isBackground(cause, like)).every(Boolean) && records.length <= SAMPLE;
-    if (isWork(cause)) for (const record of sample) awaitLoad(record.addedNodes[0]);
+    if (isWork(cause)) awaitLoads(realm, sample);
     noteLayoutChange();
 
     const now = native.now();

@@ -1,12 +1,14 @@
 // Follows a cause out of one document and into the next.
+import type { DeadEnd } from '../../schema/wire.ts';
 import { currentCause, enter, newChain, rootCause, setAmbient, unknownCause, type Cause } from '../cause/cause.ts';
 import { setLatestAction } from '../cause/likeness.ts';
 import { expectPolls, runningPolls } from '../cause/polls.ts';
 import { expectRoutines, livingRoutines } from '../cause/routines.ts';
 import { liveTimerDelays } from '../cause/timers.ts';
 import { finishTask, startTask, type Task } from '../cause/work.ts';
+import type { ConnectOptions } from '../hub.ts';
 import { isGecko } from '../input/gecko.ts';
-import { native, nextTask, safely } from '../native.ts';
+import { native, nextTask, pause, safely } from '../native.ts';
 import { tagsOfDocument } from '../network/backend-tags.ts';
 import { bodyText } from '../network/bodies.ts';
 import { beginRequest, type OpenRequest } from '../network/request.ts';
@@ -23,6 +25,14 @@ export interface Departure {
   polls?: string[];
 }
 
+const FIRST_ASK_MS = 100;
+/** How long after a form's submission or a link's click the browser may take to start navigating. */
+const START_WAIT_MS = 200;
+
+// Taken before the wrappers, which would count this read as the app's.
+const { json: readJson } = Response.prototype;
+
+let deadEndsUrl: string | undefined;
 let leaving: Task | undefined;
 let request: OpenRequest | undefined;
 let leftAt = 0;
@@ -37,22 +47,43 @@ export function beginLeaving(method: string, url: string | undefined, body?: unk
   if (url === undefined || request) return;
   leftAt = native.dateNow();
   request = beginRequest({ method, url, via: 'document', body: bodyText(body) });
+  void awaitDeadEnd(request, url);
 }
 
-/** The browser says nothing when an answer turns out to be a download or to have no content. */
 export function stay(): void {
   request?.end({ cancelled: true });
   finishTask(leaving);
   [leaving, request] = [undefined, undefined];
 }
 
+/** The browser says nothing when an answer turns out to be a download or to have no content, but the dev server has seen it. */
+async function awaitDeadEnd(asked: OpenRequest, url: string): Promise<void> {
+  if (!deadEndsUrl || !url.startsWith(`${location.origin}/`)) return;
+  const question = `${deadEndsUrl}?${new URLSearchParams({ url, since: String(leftAt) }).toString()}`;
+  for (let waitMs = FIRST_ASK_MS; ; waitMs *= 1.2) {
+    await pause(waitMs);
+    if (request !== asked) return;
+    const answer = native.fetch(question).then((response) => readJson.call(response) as Promise<DeadEnd | null>);
+    const deadEnd = await answer.catch(() => null);
+    if (!deadEnd || request !== asked) continue;
+    const { status, download } = deadEnd;
+    asked.end({ status, ok: true });
+    if (download) report({ type: 'download.started', data: { name: download } }, false, leavingCause());
+    return stay();
+  }
+}
+
 function watchDepartures(patches: Patches): void {
   // A form navigates in a later task than its submission, and in Firefox so does a link.
   let submission: Task | undefined;
   const onSubmit = (isCancelled: () => boolean, what = 'a form submission') => {
-    const task = (submission = startTask({ cause: currentCause(), what }));
-    const finish = () => (finishTask(task), submission === task && (submission = undefined));
-    nextTask(() => (isCancelled() ? finish() : native.setTimeout(finish, 200)));
+    const task = startTask({ cause: currentCause(), what });
+    submission = task;
+    const finish = () => {
+      finishTask(task);
+      if (submission === task) submission = undefined;
+    };
+    nextTask(() => (isCancelled() ? finish() : native.setTimeout(finish, START_WAIT_MS)));
   };
   patches.listen(window, 'submit', (event) =>
     onSubmit(() => event.defaultPrevented || (event.target as HTMLFormElement).getAttribute('method') === 'dialog'),
@@ -62,7 +93,10 @@ function watchDepartures(patches: Patches): void {
       if (event.composedPath().some((node) => (node as Partial<Element>).matches?.('a[href],area[href]')))
         onSubmit(() => event.defaultPrevented, 'a link');
     });
-  patches.method(HTMLFormElement.prototype, 'submit', (call) => (onSubmit(() => false), call()));
+  patches.method(HTMLFormElement.prototype, 'submit', (call) => {
+    onSubmit(() => false);
+    call();
+  });
 
   patches.listen<NavigateEvent>(window.navigation, 'navigate', (event) => {
     const { destination, formData } = event;
@@ -96,14 +130,15 @@ function reportArrival({ id, startedAt }: NonNullable<Departure['request']>): vo
       id,
       ms: Math.max(0, native.dateNow() - startedAt),
       status,
-      ok: (status ?? 200) < 400,
+      ok: status === undefined ? undefined : status < 400,
       backend: tagsOfDocument(timing),
     },
   });
 }
 
 /** Starts this document's chain, which is the action's if one led here, and returns its cause. */
-export function observeNavigation(patches: Patches): Cause {
+export function observeNavigation(patches: Patches, options: ConnectOptions = {}): Cause {
+  deadEndsUrl = options.deadEndsUrl;
   const arrival = carry('departure', (): Departure => ({
     action: leaving?.cause.chain.isAction ? leaving.cause.chain.id : undefined,
     request: request && { id: request.id, startedAt: leftAt },
@@ -123,7 +158,12 @@ export function observeNavigation(patches: Patches): Cause {
   if (document.readyState !== 'complete') {
     const loading = startTask({ cause: load, what: 'the page load' });
     setAmbient(load);
-    addEventListener('load', () => (enter(load), setAmbient(unknownCause), finishTask(loading)), { once: true });
+    const onLoad = () => {
+      enter(load);
+      setAmbient(unknownCause);
+      finishTask(loading);
+    };
+    addEventListener('load', onLoad, { once: true });
   }
   watchDepartures(patches);
   patches.onStop(stay);

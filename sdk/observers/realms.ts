@@ -10,10 +10,11 @@ import { safely } from '../native.ts';
 import { Patches, type Realm } from '../patch.ts';
 import { observeSecrets } from '../secrets.ts';
 import { observeWorkers } from '../workers/workers.ts';
-import { observeAnimations } from './animations.ts';
+import { observeAnimations, observeShadowAnimations } from './animations.ts';
 import { observeDialogs } from './dialogs.ts';
 import { observeDom } from './dom.ts';
 import { observePlatform } from './platform.ts';
+import { observePopups } from './popups.ts';
 import { observeWebStorage } from './storage.ts';
 
 /** Returns the function that adopts a frame. */
@@ -32,6 +33,7 @@ export function observeRealms(root: Patches, windows: Windows, options: ConnectO
   function watchRoot(node: Node): void {
     if (roots.has(node)) return;
     roots.add(node);
+    if (node.nodeType === Node.DOCUMENT_FRAGMENT_NODE) observeShadowAnimations(node as ShadowRoot);
     node.addEventListener(
       'load',
       ({ target }) => adopt((target as HTMLIFrameElement).contentWindow as unknown as Realm),
@@ -47,6 +49,7 @@ export function observeRealms(root: Patches, windows: Windows, options: ConnectO
       trackDeliveries,
       observeWebStorage,
       observeAnimations,
+      observePopups,
       observeSecrets,
     ])
       safely(() => observer(realm, patches));

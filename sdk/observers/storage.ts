@@ -3,7 +3,6 @@ import { callSite } from '../call-site.ts';
 import { currentCause, enter, type Cause } from '../cause/cause.ts';
 import { likeOf } from '../cause/likeness.ts';
 import { finishTask, startTask } from '../cause/work.ts';
-import { safely } from '../native.ts';
 import type { Patches, Realm } from '../patch.ts';
 import { report } from '../report.ts';
 import { toText } from '../values.ts';
@@ -13,18 +12,12 @@ function reportChange(area: StorageArea, key: string | undefined, removed?: true
 }
 
 export function observeWebStorage(realm: Realm, patches: Patches): void {
-  const changed = (storage: Storage, key?: unknown, removed?: true) =>
-    void safely(() =>
-      reportChange(
-        storage === realm.localStorage ? 'local' : 'session',
-        key === undefined ? key : toText(key, 200),
-        removed,
-      ),
-    );
-  const { prototype } = realm.Storage;
-  patches.method(prototype, 'setItem', (call, [key], storage) => (call(), changed(storage, key)));
-  patches.method(prototype, 'removeItem', (call, [key], storage) => (call(), changed(storage, key, true)));
-  patches.method(prototype, 'clear', (call, _args, storage) => (call(), changed(storage, undefined, true)));
+  for (const method of ['setItem', 'removeItem', 'clear'] as const)
+    patches.method(realm.Storage.prototype, method, (call, [key], storage) => {
+      call();
+      const area = storage === realm.localStorage ? 'local' : 'session';
+      reportChange(area, method === 'clear' ? undefined : toText(key, 200), method !== 'setItem' || undefined);
+    });
   patches.setter(realm.Document.prototype, 'cookie', (_document, cookie) =>
     reportChange('cookies', toText(cookie).split('=')[0]?.trim()),
   );

@@ -2,6 +2,7 @@ import type { EventData } from '../../schema/events.ts';
 import type { Cause } from '../cause/cause.ts';
 import { loadExtras } from '../extras/load.ts';
 import { native } from '../native.ts';
+import { leaveDialogsToPerson } from '../observers/dialogs.ts';
 import type { Patches } from '../patch.ts';
 import { carry } from '../transport/handoff.ts';
 import { present } from './loader.ts';
@@ -15,9 +16,15 @@ export function observeDemonstration(
   let recorder: Recorder | undefined;
   const carriedSteps: number | undefined = carry('demonstration', () => (recorder ? recorder.steps : carriedSteps));
 
+  function beginStep(started: EventData<'action.started'>): Cause {
+    const cause = begin(started);
+    leaveDialogsToPerson();
+    return cause;
+  }
+
   async function load(): Promise<Recorder> {
     const { Recorder } = await loadExtras();
-    return (recorder ??= new Recorder(carriedSteps, begin, present));
+    return (recorder ??= new Recorder(carriedSteps, beginStep, present));
   }
 
   patches.listen(window, 'pointerdown click dblclick keydown input pagehide', (event) => recorder?.handle(event));

@@ -12,14 +12,13 @@ interface Pinia {
   use(plugin: (context: { store: PiniaStore }) => void): void;
 }
 
-const seen = new WeakSet<object>();
-const isNew = (thing: object) => !seen.has(thing) && Boolean(seen.add(thing));
+const knownPinias = new WeakSet<object>();
 
 /** The app's own registration comes first. A store that is made anew takes the place of the one found before. */
-const found = new Set<string>();
+const found = new Map<string, StoreSource>();
 function adopt(name: string, source: StoreSource): void {
-  if (hub.stores.has(name) && !found.has(name)) return;
-  found.add(name);
+  if (hub.stores.has(name) && hub.stores.get(name) !== found.get(name)) return;
+  found.set(name, source);
   registerStore(name, source);
 }
 
@@ -35,7 +34,8 @@ function findRedux(root: Fiber, stores: Set<StoreSource>): void {
 
 function findPinia(container: Element): void {
   const pinia: Pinia | undefined = Reflect.get(container, '__vue_app__')?.config.globalProperties.$pinia;
-  if (!pinia || !isNew(pinia)) return;
+  if (!pinia || knownPinias.has(pinia)) return;
+  knownPinias.add(pinia);
   const adoptStore = (store: PiniaStore) => adopt(store.$id, piniaStore(store));
   pinia._s.forEach(adoptStore);
   // A store is made when it is first used, which may be in the middle of an action.

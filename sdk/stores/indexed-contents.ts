@@ -13,7 +13,10 @@ const settled = <T>(request: IDBRequest<T>) =>
 export async function indexedContents(key: string | undefined): Promise<Contents> {
   const contents: Contents = {};
   for (const { name = '' } of await databases.call(indexedDB)) {
-    const database = await settled(open.call(indexedDB, name));
+    const opening = open.call(indexedDB, name);
+    // The app has just deleted it, and opening would make it anew, empty.
+    opening.onupgradeneeded = () => opening.transaction?.abort();
+    const database = await settled(opening);
     try {
       for (const storeName of Array.from(database.objectStoreNames)) {
         const path = `${name}/${storeName}`;

@@ -2,18 +2,18 @@ import { asData } from '../../schema/matching.ts';
 
 export type Lookup = { found: true; value: unknown } | { found: false; availableKeys: string[] };
 
+function childOf(value: unknown, key: string): unknown {
+  if (value instanceof Map && value.has(key)) return value.get(key);
+  if ((value instanceof Map || value instanceof Set) && (key === 'length' || key === 'size')) return value.size;
+  return Reflect.get(Object(asData(value)), key);
+}
+
 /** Follows dots, indices and `length` into a live value. */
 export function lookUp(root: unknown, path: string): Lookup {
   let value = root;
   for (const key of path.split(/[.[\]]/).filter(Boolean)) {
-    const holder = value instanceof Map && value.has(key) ? { [key]: value.get(key) as unknown } : asData(value);
-    const isSize = (key === 'length' || key === 'size') && (value instanceof Map || value instanceof Set);
-    const next: unknown = isSize
-      ? (value as Set<unknown>).size
-      : holder == null
-        ? undefined
-        : Reflect.get(Object(holder), key);
-    if (next === undefined || typeof next === 'function') return { found: false, availableKeys: keysOf(holder) };
+    const next = childOf(value, key);
+    if (next === undefined || typeof next === 'function') return { found: false, availableKeys: keysOf(asData(value)) };
     value = next;
   }
   return { found: true, value };

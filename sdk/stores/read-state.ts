@@ -1,7 +1,7 @@
 import type { StateArgs, StateResult } from '../../schema/page-reads.ts';
 import { resolveTarget } from '../dom/target.ts';
-import { componentState } from '../frameworks/components.ts';
-import { hub } from '../hub.ts';
+import { componentState } from '../frameworks/component-state.ts';
+import { hub, type StoreSource } from '../hub.ts';
 import { safely } from '../native.ts';
 import { Refusal } from '../refusal.ts';
 import { toData } from '../values.ts';
@@ -30,16 +30,12 @@ export function readState({ store, path = '', depth, ref, target }: StateArgs): 
   discoverStores();
   if (store === undefined && path === '' && hub.stores.size > 0) {
     const chars = READ_CHARS / hub.stores.size;
-    const copies = [...hub.stores].map(
-      ([name, source]) =>
-        [
-          name,
-          toData(
-            safely(() => stateOf(source)),
-            { chars, depth },
-          ),
-        ] as const,
-    );
+    const copyOf = (source: StoreSource) =>
+      toData(
+        safely(() => stateOf(source)),
+        { chars, depth },
+      );
+    const copies = [...hub.stores].map(([name, source]) => [name, copyOf(source)] as const);
     const stores = Object.fromEntries(copies.map(([name, { data }]) => [name, data]));
     return { stores, truncation: copies.some(([, { isCut }]) => isCut) ? TRUNCATION : undefined };
   }

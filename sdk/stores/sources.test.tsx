@@ -8,6 +8,7 @@ import { legacy_createStore } from 'redux';
 import { writable } from 'svelte/store';
 import { afterEach, expect, it, vi } from 'vitest';
 import { createApp, nextTick } from 'vue';
+import { registerStore } from '../api.ts';
 import { hub } from '../hub.ts';
 import { discoverStores } from './discovery.ts';
 import { jotaiStore, piniaStore, svelteStore, tanstackQueryStore } from './sources.ts';
@@ -74,6 +75,9 @@ it('finds a Redux store, unless the app has registered it', () => {
   hub.stores.clear();
   discoverStores();
   expect(hub.stores.get('redux').getState()).toEqual({ count: 3 });
+  registerStore('redux', () => 'chosen');
+  discoverStores();
+  expect(hub.stores.get('redux')()).toBe('chosen');
 });
 
 it('finds Pinia stores, also one that is first used later', () => {
@@ -86,4 +90,11 @@ it('finds Pinia stores, also one that is first used later', () => {
     cart: { count: 0 },
     user: { name: 'Ada' },
   });
+});
+
+it.each([[undefined], [{ count: 1 }]])('warns of %j as a store, and leaves it out', (source) => {
+  const warn = vi.spyOn(console, 'warn').mockImplementationOnce(() => {});
+  registerStore('cart', source);
+  expect(warn).toHaveBeenLastCalledWith(expect.stringContaining('"cart"'));
+  expect(hub.stores.size).toBe(0);
 });

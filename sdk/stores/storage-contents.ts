@@ -1,7 +1,8 @@
-import { parseJson } from '../../schema/matching.ts';
 import type { StorageArea } from '../../schema/predicates.ts';
 import { loadExtras } from '../extras/load.ts';
 import { safely } from '../native.ts';
+import { carry } from '../transport/handoff.ts';
+import { jsonOrText } from '../values.ts';
 
 export type Contents = Record<string, unknown>;
 
@@ -12,11 +13,19 @@ export const nativeIndexedDb = {
   transaction: IDBDatabase.prototype.transaction,
 };
 
+/** The cookies that a script of this tab has been seen to read. */
+let readable: Set<string> | undefined;
+const readableCookies = (): Set<string> => (readable ??= new Set(carry('cookies', () => [...(readable ?? [])])));
+
+/** Whether a cookie of this name, which is not to be seen, may be there all the same. */
+export const mayBeHttpOnly = (name: string): boolean => !readableCookies().has(name);
+
 function cookies(): Contents {
   const pairs = document.cookie
     .split('; ')
     .filter(Boolean)
     .map((pair) => pair.split(/=(.*)/s));
+  for (const [name = ''] of pairs) readableCookies().add(name);
   return Object.fromEntries(
     pairs.map(([name = '', value = '']) => [name, safely(() => decodeURIComponent(value)) ?? value]),
   );
@@ -35,4 +44,4 @@ export function storageContents(area: StorageArea | undefined, key: string | und
 }
 
 /** Web storage holds text, and most of that text is JSON. */
-export const decoded = (value: unknown): unknown => (typeof value === 'string' ? (parseJson(value) ?? value) : value);
+export const decoded = (value: unknown): unknown => (typeof value === 'string' ? jsonOrText(value) : value);

@@ -7,17 +7,26 @@ import { setMocks } from '../network/mocks.ts';
 import { observePlatform } from '../observers/platform.ts';
 import { Patches } from '../patch.ts';
 import { setSink } from '../report.ts';
-import { CAUSE_FRAGMENT, CauseBridge, controlIn, earlyChainId, wrapControl, type Control } from './protocol.ts';
+import {
+  BRIEFING_FRAGMENT,
+  CauseBridge,
+  controlIn,
+  earlyChainId,
+  wrapControl,
+  type Briefing,
+  type Control,
+} from './protocol.ts';
+import { hasUnseenWorker } from './watched-worker.ts';
+import { observeWorkers } from './workers.ts';
 
 const post = self.postMessage.bind(self) as (message: unknown) => void;
 const send = (control: Control) => post(wrapControl(control));
 const bridge = new CauseBridge();
 const patches = new Patches();
 
-const { cause: sentCreator, mocks = [] } = (parseJson(decodeURIComponent(location.hash.slice(CAUSE_FRAGMENT.length))) ??
-  {}) as Control;
-setMocks(mocks);
-const creator = sentCreator ? bridge.unpack(sentCreator) : newChain('worker');
+const briefing = parseJson(decodeURIComponent(location.hash.slice(BRIEFING_FRAGMENT.length))) as Briefing | undefined;
+setMocks(briefing?.mocks ?? []);
+const creator = briefing ? bridge.unpack(briefing.cause) : newChain('worker');
 let nextCause: Cause | undefined;
 let received = 0;
 
@@ -27,7 +36,7 @@ function sendStatus(isClosing?: boolean): void {
     request,
     cause: bridge.pack(cause),
   }));
-  send({ status: { received, work, isClosing } });
+  send({ status: { received, work, isClosing, hasUnseen: hasUnseenWorker() } });
 }
 
 setSink((event, like, cause) => {
@@ -35,6 +44,7 @@ setSink((event, like, cause) => {
   return false;
 });
 observePlatform(globalThis, patches);
+if ('Worker' in globalThis) observeWorkers(globalThis, patches, briefing?.options ?? {});
 onLull(sendStatus);
 
 patches.listen<MessageEvent>(self, 'message', (event) => {
@@ -45,13 +55,19 @@ patches.listen<MessageEvent>(self, 'message', (event) => {
     if (control.cause) nextCause = bridge.unpack(control.cause);
     return;
   }
-  enter(nextCause ?? rootCause(earlyChainId(received), true));
+  enter(nextCause ?? rootCause(earlyChainId(briefing?.link ?? '', received), true));
   received++;
   nextCause = undefined;
   requestLull();
 });
-patches.method(self, 'postMessage', (call) => (send({ cause: bridge.pack(currentCause()) }), call()));
-patches.method(self, 'close', (call) => (sendStatus(true), call()));
+patches.method(self, 'postMessage', (call) => {
+  send({ cause: bridge.pack(currentCause()) });
+  call();
+});
+patches.method(self, 'close', (call) => {
+  sendStatus(true);
+  call();
+});
 
 send({});
 setAmbient(creator);

@@ -2,6 +2,7 @@
 import type { Mock } from '../../schema/conditions.ts';
 import { isRecord } from '../../schema/matching.ts';
 import { rootCause, type Cause, type Chain } from '../cause/cause.ts';
+import type { ConnectOptions } from '../hub.ts';
 import type { Report } from '../report.ts';
 
 export interface SentCause extends Omit<Cause, 'chain' | 'sharedUntil'> {
@@ -16,17 +17,35 @@ export interface Control {
   event?: Report;
   like?: string | boolean;
   /** The worker's unfinished work, once it has received that many of the app's messages. */
-  status?: { received: number; work: { what: string; request?: string; cause: SentCause }[]; isClosing?: boolean };
+  status?: {
+    received: number;
+    work: { what: string; request?: string; cause: SentCause }[];
+    isClosing?: boolean;
+    /** It has started a worker that runs without the prelude. */
+    hasUnseen: boolean;
+  };
 }
 
-export const CAUSE_FRAGMENT = '#reticle=';
+/** What a worker is told in the fragment of its URL. */
+export interface Briefing {
+  /** Names the link between the worker and its creator. */
+  link: string;
+  cause: SentCause;
+  mocks: Mock[];
+  /** For the workers that it starts in turn. */
+  options: WorkerWrapping;
+}
+
+export type WorkerWrapping = Pick<ConnectOptions, 'assets' | 'wrapsWorkers'>;
+
+export const BRIEFING_FRAGMENT = '#reticle=';
 
 export const wrapControl = (control: Control): unknown => ({ __reticle: control });
 export const controlIn = ({ data }: MessageEvent<unknown>): Control | undefined =>
   isRecord(data) ? (data.__reticle as Control | undefined) : undefined;
 
-/** Messages that the page posts before it has heard from the prelude come with no cause. Both sides know them by number. */
-export const earlyChainId = (index: number): string => `early-${index}`;
+/** Messages that a worker's creator posts before it has heard from the prelude come with no cause. Both sides know them by number. */
+export const earlyChainId = (link: string, index: number): string => `early-${link}-${index}`;
 
 /** Keeps the chains that have crossed, so that one id always means one chain. */
 export class CauseBridge {

@@ -13,6 +13,7 @@ const TYPES: EventType[] = [
   'verdict.reached',
   'verdict.retracted',
   'page.opened',
+  'dialog.opened',
   'recording.annotated',
   ...CONDITIONS,
 ];
@@ -150,6 +151,11 @@ export function sliceOf(log: LogReader, range: SliceRange): Slice {
       startUrl ??= to ?? url;
       if (to !== undefined) checkOrigin(to, startUrl);
       entries.push({ step: actionStep(event.data), seq, at, actionId: id });
+    } else if (event.type === 'dialog.opened') {
+      // A person who is being recorded answers by hand.
+      const step = entries.findLast(({ actionId }) => actionId === event.cause)?.step;
+      if (step && 'target' in step && event.data.kind !== 'alert' && event.data.answer === 'accepted')
+        step.args = { dialog: 'accept', ...step.args };
     } else if (event.type === 'page.opened') {
       if (startUrl === undefined) load = event;
       // A person, or the dev server, loaded a page between two steps.

@@ -69,6 +69,10 @@ export const REASONS = {
   ],
   store: ['No such store is registered.', 'Call registerStore(name, store) from reticle/sdk.'],
   'ambiguous-store': ['Several stores have this path.', 'Name one with store.'],
+  cookie: [
+    'Scripts see no such cookie, but they could not see one that is HttpOnly.',
+    'Claim what the cookie allows or forbids, such as the status of a request.',
+  ],
   'virtual-list': ['A virtual list may hold rows that it has not rendered.', 'Reveal the row with reticle_scroll_to.'],
   'foreign-frame': [
     'A cross-origin frame may hold it.',

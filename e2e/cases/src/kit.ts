@@ -13,6 +13,11 @@ export const send = (url: string, body: unknown = { title: 'Tea' }) =>
   fetch(url, { method: 'POST', body: JSON.stringify(body) });
 export const wait = (ms: number) => new Promise((done) => setTimeout(done, ms));
 
+/** Keeps the page from running anything else, frames included. */
+export function starve(ms: number): void {
+  for (const until = performance.now() + ms; performance.now() < until;);
+}
+
 export function add<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, properties: object = {}) {
   return document.body.appendChild(Object.assign(document.createElement(tag), properties));
 }

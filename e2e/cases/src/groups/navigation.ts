@@ -1,5 +1,5 @@
 import { allOf, click, GO, SAVED, type Cases } from '../case.ts';
-import { add, api, go, has, hopeful, notes, pageWith, say, send } from '../kit.ts';
+import { add, api, go, has, hopeful, notes, pageWith, say, send, starve } from '../kit.ts';
 
 const form = (action: string) =>
   add('form', { method: 'post', action, innerHTML: '<input name="title" value="Tea"><button>Go</button>' });
@@ -74,6 +74,26 @@ export const cases: Cases = {
   'a note that must survive a reload': {
     app: (isBroken) => (say(localStorage.note ?? 'Empty'), hopeful(() => isBroken || (localStorage.note = 'Tea'))),
     ask: async (tab) => (await click(tab, SAVED), tab.call('navigate', { reload: true, until: { text: 'Tea' } })),
+  },
+  'a link to an attachment': {
+    app: (isBroken) => add('a', { href: api('report', isBroken ? 'empty' : 'attachment'), textContent: 'Export' }),
+    ask: (tab) => click(tab, { download: 'a.csv' }, LINK),
+  },
+  'a form that is answered with no content': {
+    app: (isBroken) => (form(api('notes', isBroken ? 'error-page' : 'empty')).onsubmit = () => say()),
+  },
+  'a download link in a row that stops the click': {
+    app(isBroken) {
+      const row = add('p', { innerHTML: `<a download="a.csv" href="${api('report', 'attachment')}">Export</a>` });
+      row.onclick = (event) => (isBroken ? event.preventDefault() : event.stopPropagation());
+    },
+    ask: (tab) => click(tab, { download: 'a.csv' }, LINK),
+  },
+  'a hash router on a starved machine': {
+    app(isBroken) {
+      onhashchange = () => send(notes(isBroken));
+      hopeful(() => ((location.hash = 'saved'), starve(100)));
+    },
   },
   'after a link to an attachment': staying('attachment'),
   'after a link that answers with no content': staying('empty'),

@@ -3,7 +3,7 @@ import { proxy, wrap } from 'comlink';
 import { Dexie } from 'dexie';
 import { openDB } from 'idb';
 import { act, allOf, click, clickAndHearBack, GO, SAVED, STORED, type Cases } from '../case.ts';
-import { add, api, beat, go, hopeful, notes, say, send, warmedUp } from '../kit.ts';
+import { add, api, beat, go, hopeful, notes, say, send, starve, warmedUp } from '../kit.ts';
 
 const PIXEL = 'data:image/gif;base64,R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw==';
 const SAVER = 'onmessage = ({ data }) => fetch(data, { method: "POST" })';
@@ -16,6 +16,8 @@ const inWorker = (make: () => Worker) => ({
 });
 const blobWorker = (script: string, options?: WorkerOptions) =>
   new Worker(URL.createObjectURL(new Blob([script], { type: 'text/javascript' })), options);
+
+const relayTo = (url: string) => `onmessage = ({ data }) => new Worker(${url}).postMessage(data)`;
 
 function counter(options: string, onCount: (count: number) => unknown): WebSocket {
   const socket = new WebSocket(`ws://${location.host}/counter?${options}`);
@@ -46,6 +48,26 @@ export const cases: Cases = {
       .animate({ opacity: [1, 0] }, 200)
       .finished.then(() => resume()),
   ),
+  'an exit animation on a starved machine': {
+    ...after((resume) => {
+      say('Leaving').animate({ opacity: [1, 0] }, 200).onfinish = () => resume();
+      starve(3300);
+    }),
+    ask: (tab) => tab.call('act_and_wait', { target: GO, action: 'click', until: SAVED, timeout_ms: 30_000 }),
+  },
+  "an exit animation's listener": after((resume) =>
+    say('Leaving')
+      .animate({ opacity: [1, 0] }, 200)
+      .addEventListener('finish', () => resume()),
+  ),
+  'an animation in a shadow root': {
+    app: (isBroken) =>
+      go(() => {
+        const style = `@keyframes pop { to { scale: 2 } } p { animation: pop 150ms ${isBroken ? 'infinite' : ''} }`;
+        add('div').attachShadow({ mode: 'open' }).innerHTML = `<style>${style}</style><p>New</p>`;
+      }),
+    ask: { animation: { name: 'pop', completed: true } },
+  },
   'a view transition': after((resume) => document.startViewTransition(() => resume())),
   'a CSS transition': {
     app(isBroken) {
@@ -64,6 +86,18 @@ export const cases: Cases = {
   'a classic worker': inWorker(() => new Worker('/classic-worker.js')),
   'a blob worker': inWorker(() => blobWorker(SAVER)),
   'a blob module worker': inWorker(() => blobWorker(SAVER, { type: 'module' })),
+  'a worker in a worker': inWorker(() => blobWorker(relayTo(`"${location.origin}/classic-worker.js"`))),
+  'a blob worker in a module worker': inWorker(() =>
+    blobWorker(relayTo(`URL.createObjectURL(new Blob(['${SAVER}']))`), { type: 'module' }),
+  ),
+  'a worker that a worker starts without the prelude': {
+    app(isBroken) {
+      const worker = blobWorker(isBroken ? relayTo(`'data:text/javascript,${SAVER}'`) : '');
+      hopeful(() => worker.postMessage(location.origin + api('notes')));
+    },
+    ask: allOf(SAVED, { net: { method: 'POST', count: 0 } }),
+    broken: 'unknown',
+  },
   'a worker that throws': {
     app: (isBroken) =>
       hopeful(() => blobWorker('onmessage = ({ data }) => data.title').postMessage(isBroken ? null : {})),
@@ -160,6 +194,13 @@ export const cases: Cases = {
     app: (isBroken) => go(() => (open('about:blank'), send(notes(isBroken)))),
     ask: STORED,
     explains: { also: ['popup: about:blank'] },
+  },
+  'a frame inside a new dialog writes on load': {
+    app(isBroken) {
+      const src = `${api('widget', 'writer@200')}&to=${encodeURIComponent(notes(isBroken))}`;
+      hopeful(() => add('section', { innerHTML: `<p>Pay</p><iframe src="${src}"></iframe>` }));
+    },
+    broken: 'no or unknown',
   },
   'a message to a same-origin frame': {
     async app(isBroken) {

@@ -65,6 +65,19 @@ export const cases: Cases = {
     },
     ask: { storage: { area: 'cookies', key: 'theme', absent: true } },
   },
+  'a cookie that only the server can read': {
+    async app(isBroken) {
+      if (isBroken) await send(api('session', 'login'));
+      else document.cookie = 'sid=1';
+      hopeful(() => isBroken || cookieStore.delete('sid'));
+    },
+    ask: allOf(SAVED, { storage: { area: 'cookies', key: 'sid', absent: true } }),
+    broken: 'unknown',
+  },
+  'a stored null': {
+    app: (isBroken) => go(() => localStorage.setItem('user', isBroken ? '{}' : 'null')),
+    ask: { storage: { area: 'local', key: 'user', equals: null } },
+  },
   'a fragment': {
     app: (isBroken) => go(() => (location.hash = isBroken ? 'a' : 'billing')),
     ask: { route: '#billing' },
