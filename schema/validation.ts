@@ -20,6 +20,8 @@ function fieldsAt(schema: unknown, pointer: string): string[] {
   const resolve = (node: unknown): Record<string, unknown> => {
     if (!isRecord(node)) return {};
     Object.assign(definitions, node.$defs);
+    const container = Array.isArray(node.anyOf) && node.anyOf.map(resolve).find((it) => it.items ?? it.properties);
+    if (container) return container;
     return typeof node.$ref === 'string' ? resolve(definitions[node.$ref]) : node;
   };
   let node = resolve(schema);
@@ -31,7 +33,13 @@ function fieldsAt(schema: unknown, pointer: string): string[] {
 export function validate<S extends TSchema>(schema: S, value: unknown, subject: string): Static<S> {
   if (conforms(schema, value)) return value;
   const errors = validatorOf(schema).Errors(value);
-  const error = errors.find(({ keyword }) => keyword !== 'boolean') ?? errors[0];
+  const unions = new Set(errors.flatMap(({ keyword, instancePath }) => (keyword === 'anyOf' ? instancePath : [])));
+  // Of a union's members, the one that has the value's type says what is wrong with it.
+  const telling = errors.find(
+    ({ keyword, instancePath }) =>
+      keyword !== 'boolean' && keyword !== 'anyOf' && !(keyword === 'type' && unions.has(instancePath)),
+  );
+  const error = telling ?? errors[0];
   const pointer = error?.instancePath ?? '';
   const place = pointer ? `${subject}: ${pointer.slice(1).replaceAll('/', '.')}` : subject;
   const accepted = `It accepts: ${fieldsAt(schema, pointer).join(', ') || 'no fields'}.`;

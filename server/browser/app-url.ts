@@ -5,7 +5,7 @@ import type { Services } from '../daemon/services.ts';
 import { devServerUrl } from '../setup/diagnosis.ts';
 
 /** Where the app is served: as `.reticle.json` says, else as its running dev server does, else where its last tab was. */
-export function appBase({ config, root, log }: Services): string | undefined {
+function appBase({ config, root, log }: Services): string | undefined {
   const lastOrigin = () => {
     const last = log.db.select().from(sessions).where(eq(sessions.kind, 'page')).orderBy(desc(sessions.seq)).get();
     return last && URL.canParse(last.url) ? new URL(last.url).origin : undefined;

@@ -16,7 +16,7 @@ import { isInjected, writesOf, type Write } from './writes.ts';
 const MOST_WRITES = 30;
 const UNSEEN_KINDS = ['net', 'socket', 'console', 'settled'];
 
-export const FaultFinding = Type.Object({
+const FaultFinding = Type.Object({
   flow: Type.String(),
   step: MaybeCount,
   request: MaybeString,
@@ -27,7 +27,7 @@ export const FaultFinding = Type.Object({
   failedAt: MaybeString,
   calledFrom: MaybeString,
 });
-export type FaultFinding = Static<typeof FaultFinding>;
+type FaultFinding = Static<typeof FaultFinding>;
 
 export const FaultReport = Type.Object({
   /** The writes that were made to fail and that the app owned up to. */

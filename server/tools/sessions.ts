@@ -10,7 +10,7 @@ import { openMarks } from '../people/marks.ts';
 import { takeNewest } from './budget.ts';
 import { defineTool, MaybeTimeout, type Context } from './tool.ts';
 
-export const SessionList = Type.Object({
+const SessionList = Type.Object({
   sessions: Type.Array(
     Type.Object({
       sessionId: Type.String(),
@@ -24,7 +24,7 @@ export const SessionList = Type.Object({
   why: MaybeString,
 });
 
-export async function listSessions({ services }: Context) {
+async function listSessions({ services }: Context) {
   const backends = services.sessions.backends.map(({ id, status }) => ({ sessionId: id, title: status.title }));
   const hasSubject = services.sessions.connected.length > 0 || (await services.sessions.subjects()).length > 0;
   return {

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { openLog } from '../../store/testing/scratch-log.ts';
 import { EVALUATOR_VERSION } from '../../verdicts/judge.ts';
+import { flow } from './flows.ts';
 import { overview } from './overview.ts';
 import { verdict } from './verdict.ts';
 
@@ -61,4 +62,14 @@ test('only a failure that came before the proof counts as fixed', () => {
   const { verdicts, counts } = overview.read({}, source);
   expect(verdicts.map(({ isFixed }) => isFixed)).toEqual([false, false, true]);
   expect(counts).toEqual({ yes: 1, no: 2, unknown: 0 });
+});
+
+test('a failed run links to the verdict that was retracted, and not to its last', () => {
+  const { log, judged, source } = startLog();
+  const seq = judged('yes');
+  judged('yes');
+  log.record('s', { type: 'verdict.retracted', data: { of: seq, verdict: { verified: 'no' } } });
+  const run = { id: 'r', flow: 'pay', flowHash: 'h', purpose: 'verify', outcome: 'failed', ms: 1, since: 0 };
+  log.record('', { type: 'flow.replayed', data: { ...run, sessionId: 's', failure: { because: 'A late fault.' } } });
+  expect(flow.read({ name: 'pay' }, source).run.verdict).toEqual({ seq, file: 0 });
 });
