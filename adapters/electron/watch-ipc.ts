@@ -26,7 +26,10 @@ export function watchIpc(ipc: Pick<IpcRenderer, IpcCall['kind']>): ElectronBridg
     const body = watcher && args.length > 0 ? toJson(args.length === 1 ? args[0] : args) : undefined;
     const watch = watcher?.({ kind, channel: String(channel), body });
     if (!watch) return call();
-    const succeed = (result: unknown) => (watch.end({ body: toJson(result) }), result);
+    const succeed = (result: unknown) => {
+      watch.end({ body: toJson(result) });
+      return result;
+    };
     const fail = (error: unknown) => {
       watch.end({ error: toError(error) });
       throw error;

@@ -27,11 +27,14 @@ const styleOf = (cell: IBufferCell) =>
     .join(';');
 
 function paint(line: IBufferLine | undefined, columns: number): string {
-  let [text, style] = ['', ''];
+  let text = '';
+  let lastStyle = '';
   for (let column = 0; column < columns; column++) {
     const cell = line?.getCell(column);
     if (!cell?.getWidth()) continue;
-    if (styleOf(cell) !== style) text += `${CSI}${(style = styleOf(cell))}m`;
+    const style = styleOf(cell);
+    if (style !== lastStyle) text += `${CSI}${style}m`;
+    lastStyle = style;
     text += cell.getChars() || ' ';
   }
   return text;
@@ -48,7 +51,10 @@ export class Display {
     private readonly status: () => string,
   ) {
     output.write(`${CSI}?1049h`);
-    output.on('resize', () => ((this.#painted = []), this.refresh()));
+    output.on('resize', () => {
+      this.#painted = [];
+      this.refresh();
+    });
     this.refresh();
   }
 

@@ -39,7 +39,7 @@ function read(root: string, { path, contains, matches }: Leaf<'file'>): Reading 
   return { found: true, holds, writtenAt, nearest: isShown ? lastLines(text, 20, SHOWN_CHARS) : undefined };
 }
 
-export function readFile(root: string, part: Leaf<'file'>): Reading {
+export function fileReading(root: string, part: Leaf<'file'>): Reading {
   try {
     return read(root, part);
   } catch {

@@ -18,7 +18,7 @@ export const echoedMatches = ({ prompt, text }: Echo, needle: string): number =>
   occurrences(prompt + text, needle) - occurrences(prompt, needle);
 
 /** `before` is the number of matches before the action, and `echoed` how many its typing could have added. */
-export function readText(
+export function textReading(
   { text, isPartial }: { text: string; isPartial: boolean },
   needle: string,
   before: number,

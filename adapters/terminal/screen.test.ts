@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readText } from './readings.ts';
+import { textReading } from './readings.ts';
 import { Screen, SCROLLBACK_LINES } from './screen.ts';
 
 const draw = (screen, output) => new Promise((done) => screen.write(output, done));
@@ -27,5 +27,5 @@ test('an absence is undecided once output has left the scrollback', async () => 
   await draw(screen, lines(10));
   const mark = screen.mark();
   await draw(screen, `error\r\n${lines(SCROLLBACK_LINES + 10)}`);
-  expect(readText(screen.since(mark), 'error', 0, 0)).toMatchObject({ count: 0, unwatched: 'scrollback' });
+  expect(textReading(screen.since(mark), 'error', 0, 0)).toMatchObject({ count: 0, unwatched: 'scrollback' });
 });

@@ -100,7 +100,10 @@ export class Screen {
   }
 
   write(output: string, done: () => void): void {
-    this.terminal.write(output, () => (this.version++, done()));
+    this.terminal.write(output, () => {
+      this.version++;
+      done();
+    });
   }
 
   mark(): Mark {

@@ -49,7 +49,10 @@ export class TerminalSubject extends EventEmitter<{ acted: [summary: string] }> 
     super();
     this.#url = TERMINAL_SCHEME + command;
     this.#windows = new Windows(program, root, this.#url, {
-      report: (event) => (event.type === 'page.checked' && this.#reportOutput(), this.#report(event)),
+      report: (event) => {
+        if (event.type === 'page.checked') this.#reportOutput();
+        this.#report(event);
+      },
       flush: () => this.#link.flush(),
     });
     const status = { url: this.#url, title: command, throttled: false, focused: true };
@@ -75,7 +78,8 @@ export class TerminalSubject extends EventEmitter<{ acted: [summary: string] }> 
   /** The person's own keys, which are not logged. */
   passOn(input: string): void {
     this.#startInput('user-1');
-    this.program.write((this.#lastInput = input));
+    this.#lastInput = input;
+    this.program.write(input);
   }
 
   /** Being closed is no crash. */
@@ -89,7 +93,10 @@ export class TerminalSubject extends EventEmitter<{ acted: [summary: string] }> 
   #handlers(): Partial<CommandHandlers> {
     const using =
       <Args, Result>(handler: (args: Args) => Result) =>
-      (args: Args) => ((this.usedAt = performance.now()), handler(args));
+      (args: Args) => {
+        this.usedAt = performance.now();
+        return handler(args);
+      };
     return {
       snapshot: using((args) => this.#snapshot(args)),
       act: using((args) => {
@@ -97,8 +104,14 @@ export class TerminalSubject extends EventEmitter<{ acted: [summary: string] }> 
         this.#turn = result.catch(() => {});
         return result;
       }),
-      openWindow: using((spec) => (this.#windows.open(spec), {})),
-      closeWindow: using(({ id, last }) => (this.#windows.close(id, last === true), {})),
+      openWindow: using((spec) => {
+        this.#windows.open(spec);
+        return {};
+      }),
+      closeWindow: using(({ id, last }) => {
+        this.#windows.close(id, last === true);
+        return {};
+      }),
     };
   }
 
@@ -164,7 +177,8 @@ export class TerminalSubject extends EventEmitter<{ acted: [summary: string] }> 
 
     let hasSecret = false;
     this.#startInput(id);
-    const held = (this.#held = [{ type: 'action.started', data: started }]);
+    const held: EventBody<ReportedType>[] = [{ type: 'action.started', data: started }];
+    this.#held = held;
     try {
       this.#windows.beginAction(windows);
       if (blocked) {
@@ -177,7 +191,8 @@ export class TerminalSubject extends EventEmitter<{ acted: [summary: string] }> 
         willEcho: (echo) => this.#windows.willEcho(echo),
         isSecret: (text) => {
           this.#secrets.push(text);
-          this.#hasNewSecret = hasSecret = true;
+          this.#hasNewSecret = true;
+          hasSecret = true;
           // The daemon finds a longer one by itself, and leaves the action's other lines readable.
           if (text.length < LEAST_LEARNED_CHARS) started.secret = true;
         },

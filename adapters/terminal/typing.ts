@@ -7,6 +7,8 @@ import { occurrences, type Echo } from './readings.ts';
 
 /** A terminal's input buffer holds 4,095 bytes. It drops the rest, or blocks the writer. */
 const MOST_BYTES = 4000;
+/** A run of printable text, the escape sequence of a key, or one control character. */
+const STROKE = /\P{Cc}+|\u001b[[O][\d;]*[A-Z~]|\p{Cc}/gu; // oxlint-disable-line no-control-regex
 const SECRET_PROMPT = /\b(pass(word|phrase|code)|secret|token|api[ _-]?key|pin|otp)\b[^:?›>]{0,60}[:?›>]?\W*$/i;
 
 /** What an action sends, in order: runs of printable text, and the keys between them. */
@@ -18,7 +20,7 @@ export function strokesOf({ action, args = {} }: Action, hasApplicationCursor: b
   if (action === 'press') return [encodeKey(given, args.modifiers ?? [], hasApplicationCursor)];
   if (Buffer.byteLength(given) > MOST_BYTES)
     throw new Refusal('bad-argument', `One action may type at most ${MOST_BYTES} bytes into a terminal.`);
-  return given.replace(/\r?\n/g, '\r').match(/\P{Cc}+|\p{Cc}(?:(?<=\u001b)[[O][\d;]*[A-Z~])?/gu) ?? []; // oxlint-disable-line no-control-regex
+  return given.replace(/\r?\n/g, '\r').match(STROKE) ?? [];
 }
 
 export async function comeToRest(program: Program, deadline: number): Promise<void> {

@@ -4,9 +4,9 @@ import { WINDOW_GRACE_MS } from '../../schema/constants.ts';
 import type { EventBody, ReportedType } from '../../schema/events.ts';
 import type { Leaf } from '../../schema/predicates.ts';
 import type { Reading } from '../../schema/readings.ts';
-import { checkPath, readFile } from './files.ts';
+import { checkPath, fileReading } from './files.ts';
 import type { Program } from './program.ts';
-import { echoedMatches, occurrences, readText, type Echo } from './readings.ts';
+import { echoedMatches, occurrences, textReading, type Echo } from './readings.ts';
 import { lastLines, type Mark } from './screen.ts';
 
 /** How often the screen of a busy program is read, so that brief text is seen. */
@@ -117,8 +117,8 @@ export class Windows {
 
   #readingOf({ part, before, echoed }: Watch, from: Mark): Reading | undefined {
     const { screen, exit } = this.program;
-    if (part.kind === 'text') return readText(screen.since(from), part.contains, before, echoed);
-    if (part.kind === 'file') return readFile(this.root, part);
+    if (part.kind === 'text') return textReading(screen.since(from), part.contains, before, echoed);
+    if (part.kind === 'file') return fileReading(this.root, part);
     if (part.kind === 'exit') return { found: Boolean(exit), value: exit, nearest: lastLines(screen.text, 4, 300) };
     return part.kind === 'settled' ? undefined : { unwatched: 'unsupported' };
   }
@@ -132,7 +132,8 @@ export class Windows {
       if (!reading || JSON.stringify(reading) === JSON.stringify(watch.last)) continue;
       // Text that is gone in the middle of a redraw would seem new when it is back.
       if (how === 'glance' && (reading.count ?? 0) <= (watch.last?.count ?? 0)) continue;
-      [watch.last, isNew] = [reading, true];
+      watch.last = reading;
+      isNew = true;
       const data = { window: id, part: index, baseline: how === 'baseline' || undefined, ...reading };
       this.reporter.report({ type: 'reading.taken', data });
     }
