@@ -2,7 +2,7 @@
 import { subscribe } from 'node:diagnostics_channel';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { findRoot } from '../project.ts';
-import { errorNote, observeErrors } from './errors.ts';
+import { noteOf, observeErrors } from './errors.ts';
 import { observeOutgoing } from './outgoing.ts';
 import { Reporter } from './reporter.ts';
 import { Sources, type Remap } from './sources.ts';
@@ -38,7 +38,7 @@ function start(root: string): Backend {
     traces.begin(request, response);
   });
   return {
-    noteThrown: (error) => traces.note(() => errorNote('thrown', error, sources)),
+    noteThrown: (error) => traces.note(() => noteOf('thrown', [error], sources)),
     setRemap: (remap) => (sources.remap = remap),
   };
 }

@@ -25,7 +25,7 @@ export function describeError(error: unknown, depth = 0): string {
   return error.cause === undefined || depth > 1 ? text : `${text} (${describeError(error.cause, depth + 1)})`;
 }
 
-function noteOf(kind: BackendNote['kind'], args: unknown[], sources: Sources): BackendNote | undefined {
+export function noteOf(kind: BackendNote['kind'], args: unknown[], sources: Sources): BackendNote | undefined {
   const error = args.find(isError);
   const printed = stripVTControlCharacters(format(args.map((arg) => (isError(arg) ? describeError(arg) : arg))));
   const text = printed.replace(STACK_LINES, '').trim();
@@ -41,11 +41,13 @@ function noteOf(kind: BackendNote['kind'], args: unknown[], sources: Sources): B
   };
 }
 
-export const errorNote = (kind: 'uncaught' | 'thrown', error: unknown, sources: Sources): BackendNote | undefined =>
-  noteOf(kind, [error], sources);
-
 function watchCalls<Call extends (...args: never[]) => unknown>(original: Call, see: (args: unknown[]) => void): Call {
-  return new Proxy(original, { apply: (call, receiver, args) => (see(args), Reflect.apply(call, receiver, args)) });
+  return new Proxy(original, {
+    apply(call, receiver, args) {
+      see(args);
+      return Reflect.apply(call, receiver, args);
+    },
+  });
 }
 
 export function observeErrors(traces: Traces, sources: Sources): void {

@@ -1,9 +1,10 @@
 // From a stack trace in this process to `path:line` in the project.
 import { existsSync, readFileSync } from 'node:fs';
-import { isAbsolute, relative } from 'node:path';
+import { isAbsolute } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { AnyMap, originalPositionFor, type SectionedSourceMapInput, type TraceMap } from '@jridgewell/trace-mapping';
 import { distFile } from '../package-files.ts';
+import { pathFrom } from '../paths.ts';
 
 export interface Frame {
   file: string;
@@ -48,7 +49,7 @@ export class Sources {
       const { file, line } = this.remap?.(compiled) ?? this.#fromMapFile(compiled) ?? compiled;
       const path = pathOf(file);
       if (!isAbsolute(path) || path.startsWith(this.#ownFiles)) continue;
-      const inProject = relative(this.root, path).replaceAll('\\', '/');
+      const inProject = pathFrom(this.root, path);
       if (!NOT_THE_APP.test(inProject) && !isAbsolute(inProject)) return `${inProject}:${line}`;
     }
     return undefined;

@@ -1,5 +1,5 @@
 // Ties what a server does to the request that it is serving, and tags the response so that a page can claim it.
-import { ServerResponse, type IncomingMessage } from 'node:http';
+import { ServerResponse, type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
 import type { BackendNote } from '../../schema/backend.ts';
 import { AWAITED_MARK, BACKEND_HEADER } from '../../schema/constants.ts';
 import type { Reporter } from './reporter.ts';
@@ -11,13 +11,21 @@ const TRACE = Symbol('reticle.trace');
 /** A page that is rendered as a stream can fail after its headers. */
 const STREAMED = /^text\/(html|x-component)/;
 
-type Response = ServerResponse & { [TRACE]?: Trace; _storeHeader(firstLine: string, headers: unknown): void };
+/** What `writeHead` was given, which `getHeader` does not know unless some header was set before. */
+type HeaderArgument = OutgoingHttpHeaders | null;
+
+type Response = ServerResponse & { [TRACE]?: Trace; _storeHeader(firstLine: string, headers: HeaderArgument): void };
 
 /** Only a page can claim a tag, and it reports no scripts, styles or images. A plain-HTTP host gets no fetch metadata. */
 function isReportedByPage({ headers }: IncomingMessage): boolean {
   const destination = headers['sec-fetch-dest'];
   if (destination === undefined) return headers.origin !== undefined || headers.referer !== undefined;
   return destination === 'empty' || destination === 'document' || destination === 'iframe';
+}
+
+function isStreamed(response: ServerResponse, headers: HeaderArgument): boolean {
+  const type = response.getHeader('content-type') ?? headers?.['content-type'] ?? headers?.['Content-Type'];
+  return typeof type === 'string' && STREAMED.test(type);
 }
 
 export class Traces {
@@ -38,9 +46,9 @@ export class Traces {
   tagResponses(): void {
     const prototype = ServerResponse.prototype as Response;
     const original = prototype._storeHeader;
-    const linesFor = (trace: Trace | undefined) => (trace ? this.#answer(trace) : '');
+    const linesFor = (trace: Trace | undefined, headers: HeaderArgument) => (trace ? this.#answer(trace, headers) : '');
     prototype._storeHeader = function (firstLine, headers) {
-      original.call(this, firstLine + linesFor(this[TRACE]), headers);
+      original.call(this, firstLine + linesFor(this[TRACE], headers), headers);
     };
   }
 
@@ -84,7 +92,7 @@ export class Traces {
   }
 
   /** The header lines for a response. A verdict waits only for one that is marked. */
-  #answer(trace: Trace): string {
+  #answer(trace: Trace, headers: HeaderArgument): string {
     const { request, response, tag } = trace;
     const { statusCode } = response;
     trace.answeredAt = Date.now();
@@ -95,18 +103,13 @@ export class Traces {
       }, trace);
     }
     const isDocument = request.headers['sec-fetch-mode'] === 'navigate';
-    const isAwaited = trace.errors > 0 || statusCode >= 500 || isDocument || this.#isStreamed(response);
+    const isAwaited = trace.errors > 0 || statusCode >= 500 || isDocument || isStreamed(response, headers);
     if (isAwaited) response.once('close', () => this.#finish(trace));
     const value = isAwaited ? tag + AWAITED_MARK : tag;
     // A document's script can read no other header of its own response.
     if (isDocument) return `server-timing: ${BACKEND_HEADER};desc="${value}"\r\n`;
     const exposure = request.headers.origin === undefined ? '' : `access-control-expose-headers: ${BACKEND_HEADER}\r\n`;
     return `${BACKEND_HEADER}: ${value}\r\n${exposure}`;
-  }
-
-  #isStreamed(response: ServerResponse): boolean {
-    const type = response.getHeader('content-type');
-    return typeof type === 'string' && STREAMED.test(type);
   }
 
   /** Express logs an error one turn after it has answered. */

@@ -10,6 +10,10 @@ const server = createServer((request, response) => {
   if (request.method === 'OPTIONS') return send(405);
   if (name === 'crash') return request.resume().on('end', () => request.body.id);
   if (name === 'declined') return send(503, { error: 'Closed for stocktaking' });
+  if (name === 'streamed') {
+    response.writeHead(200, { 'access-control-allow-origin': '*', 'Content-Type': 'text/html' });
+    return response.end('<p>Receipt');
+  }
   Promise.resolve()
     .then(handlers[name])
     .then(

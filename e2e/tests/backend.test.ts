@@ -96,6 +96,11 @@ test('a deliberate 503 names the line that sent it', async () => {
   expect(backend).toEqual([`answered 503 at ${placeOf('http.mjs', 'response.writeHead')}`]);
 });
 
+test('a rendered stream is awaited, also when its type was given to writeHead alone', async () => {
+  const tagOf = async (route) => (await headersAt(`${servers.http.origin}/api/${route}`)).get('x-reticle-backend');
+  expect([await tagOf('streamed'), await tagOf('fine')].map((tag) => tag.endsWith('!'))).toEqual([true, false]);
+});
+
 test('a rejection after the response withdraws the yes', async () => {
   const first = await send(`POST ${servers.http.origin}/api/late`);
   const withdrawn = (reply) => reply.retracted?.[0];
