@@ -89,6 +89,17 @@ it('leaves alone what it cannot edit safely, and gives the lines to add', async 
   for (const [path, content] of Object.entries(files)) expect(read(path)).toBe(content);
 });
 
+it("edits Babel's config in TypeScript, and keeps the first lines of webpack's entry first", async () => {
+  await create({
+    'package.json': JSON.stringify({ devDependencies: { webpack: '*', 'babel-loader': '*' } }),
+    'babel.config.cts': 'module.exports = { plugins: [] as string[] };',
+    'src/index.ts': '/// <reference types="webpack/module" />\nstart();',
+  });
+  const { changed, diff } = await json('init', '--dry-run');
+  expect(changed.filter((path) => path.startsWith('babel'))).toEqual(['babel.config.cts']);
+  expect(diff).toContain("/>\n+import './reticle-dev.js';\n start();");
+});
+
 it('finds the apps of a workspace, and takes a path with Windows separators', async () => {
   await create({
     'package.json': '{ "workspaces": ["apps/*"] }',
@@ -114,7 +125,8 @@ it('leads an app with no bundler to a yes, one missing thing at a time', async (
   expect((await json('doctor', url)).problem).toContain('"origins"');
   head = `${tag}<meta http-equiv="Content-Security-Policy" content="connect-src 'self'">`;
   expect((await json('init', '--yes', '--url', url)).problem).toMatch(/add ws:\/\/localhost:\d+ to connect-src/);
-  head = tag;
+  const policy = (text) => `<meta http-equiv="Content-Security-Policy" content="${text}">`;
+  head = `<!-- ${policy("default-src 'none'")} -->${tag}${policy('connect-src &#x27;self&#x27; ws://localhost:*')}`;
   expect(await json('init', '--yes', '--url', url)).toMatchObject({ verdict: { verified: 'yes' } });
 }, 180_000);
 

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
-import { pathFrom } from './app.ts';
+import { pathFrom } from '../../adapters/paths.ts';
 import { setIfMissing } from './json-edits.ts';
 import { type Plan, UnsafeEdit } from './plan.ts';
 

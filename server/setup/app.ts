@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
-import { dirname, join, relative, resolve, sep } from 'node:path';
+import { existsSync, readdirSync, realpathSync, statSync, type Dirent } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { readJson } from '../../adapters/json-file.ts';
+import { pathFrom } from '../../adapters/paths.ts';
 import { UserError } from '../../schema/user-error.ts';
 
 export type Bundler = 'vite' | 'next' | 'webpack' | 'none';
@@ -44,9 +45,6 @@ const EXTENSIONS = ['js', 'mjs', 'ts', 'cjs', 'mts', 'cts'];
 export const firstFile = (folder: string, names: string[]): string | undefined =>
   names.map((name) => join(folder, name)).find((path) => existsSync(path));
 
-/** A path for people and for configs, with forward slashes on every system. */
-export const pathFrom = (folder: string, path: string): string => relative(folder, path).replaceAll(sep, '/') || '.';
-
 export function manifestIn(folder: string): Manifest | undefined {
   const path = join(folder, 'package.json');
   return existsSync(path) ? Object(readJson(path)) : undefined;
@@ -71,8 +69,17 @@ export function appIn(folder: string): App {
   return { folder, bundler, name, manifest, configFile: configOf(bundler) };
 }
 
+/** A folder may be closed to this user, as a database's volume is. */
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
+
 function appsBelow(folder: string, depth: number): App[] {
-  return readdirSync(folder, { withFileTypes: true })
+  return entriesOf(folder)
     .filter((entry) => entry.isDirectory() && !/^(\.|(node_modules|vendor|dist|target)$)/.test(entry.name))
     .flatMap(({ name }) => {
       const child = join(folder, name);

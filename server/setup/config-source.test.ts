@@ -1,10 +1,11 @@
+import { runInNewContext } from 'node:vm';
 import { expect, it } from 'vitest';
 import { ConfigSource } from './config-source.ts';
 
 function withPlugin(text, eol = '\n') {
   const source = new ConfigSource('vite.config.ts', text, eol);
   source.addImport('reticle', 'reticle/vite');
-  source.addPlugin('reticle()');
+  source.addPlugin('reticle()', { mayNest: true });
   return source.toString();
 }
 
@@ -14,8 +15,8 @@ it.each([
   ['{ plugins: [\n\t// why\n\ta(),\n] }', '{ plugins: [\n\treticle(),\n\t// why\n\ta(),\n] }'],
   ['defineConfig({})', 'defineConfig({ plugins: [reticle()] })'],
   ['{ css: { plugins: [a] } }', '{ plugins: [reticle()], css: { plugins: [a] } }'],
-  ['{ plugins }', '{ plugins: [reticle(), ...plugins] }'],
-  ['{ ...base, "plugins": a ? b : c }', '{ ...base, "plugins": [reticle(), ...(a ? b : c)] }'],
+  ['{ plugins }', '{ plugins: [reticle(), plugins] }'],
+  ['{ ...base, "plugins": a ? b : undefined }', '{ ...base, "plugins": [reticle(), a ? b : undefined] }'],
   ['defineConfig(async () => ({ plugins: [a] }))', 'defineConfig(async () => ({ plugins: [reticle(), a] }))'],
   ['() => { const c = { plugins: [a] }; return c }', '() => { const c = { plugins: [reticle(), a] }; return c }'],
   ['mergeConfig(base, { plugins: [a] })', 'mergeConfig(base, { plugins: [reticle(), a] })'],
@@ -29,6 +30,15 @@ it("follows the file's quotes, semicolons and line ends", () => {
   expect(withPlugin('import a from "a" // 🙂\r\nexport default { plugins: [a] }\r\n', '\r\n')).toBe(
     'import a from "a" // 🙂\r\nimport { reticle } from "reticle/vite"\r\nexport default { plugins: [reticle(), a] }\r\n',
   );
+});
+
+it.each([
+  ['undefined', ['ours']],
+  ["['theirs']", ['ours', 'theirs']],
+])('keeps a flat list whose plugins come to %s', (value, plugins) => {
+  const source = new ConfigSource('babel.config.js', `module.exports = { plugins: module ? ${value} : [] }`, '\n');
+  source.addPlugin("'ours'");
+  expect([...runInNewContext(source.toString(), { module: {} }).plugins]).toEqual(plugins);
 });
 
 it.each([

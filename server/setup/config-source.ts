@@ -2,6 +2,14 @@ import MagicString from 'magic-string';
 import { type Argument, type Expression, type ObjectExpression, parseSync, type Program } from 'oxc-parser';
 import { UnsafeEdit } from './plan.ts';
 
+/**
+ * What counts only at the top of a file: a shebang, directives, and comments such as `/// <reference>` or `// @flow`.
+ * A comment about the next line stays with that line.
+ */
+const PREAMBLE = /^(#!.*\s+)?(\/\/(?!.*(next-line|@ts-ignore|@ts-expect)).*\s+|["']use \w+["'];?\s+)*/;
+
+export const preambleOf = (text: string): string => PREAMBLE.exec(text)![0];
+
 const CONFIG_HELPERS = new Set(['defineConfig', 'mergeConfig']);
 
 /** A JavaScript or TypeScript config, edited by insertions alone so that the rest stays as it was written. */
@@ -49,9 +57,8 @@ export class ConfigSource {
       : `const { ${name} } = require(${this.quoted(from)});`;
     // After any comment that trails the last import, or else above the doc comment of the first statement.
     const trailing = last && /^[ \t]*\/\/.*/.exec(this.#text.slice(last.end))?.[0];
-    const preamble = /^(#!.*\s+)?(\/\/.*\s+|["']use strict["'];?\s+)*/.exec(this.#text)![0];
     if (last) this.#edited.appendLeft(last.end + (trailing?.length ?? 0), this.#eol + line);
-    else this.#edited.appendLeft(preamble.length, line + this.#eol + this.#eol);
+    else this.#edited.appendLeft(preambleOf(this.#text).length, line + this.#eol + this.#eol);
   }
 
   wrapExport(wrapper: string): void {
@@ -59,8 +66,8 @@ export class ConfigSource {
     this.#edited.appendRight(start, `${wrapper}(`).appendLeft(end, ')');
   }
 
-  /** Makes `code` the first of the exported object's `plugins`. */
-  addPlugin(code: string): void {
+  /** Makes `code` the first of the exported object's `plugins`. `mayNest` says that the tool flattens that list. */
+  addPlugin(code: string, { mayNest = false } = {}): void {
     const config = this.#objectOf(this.#export(), this.#program.body, 0);
     const list = config.properties.findLast(
       (it) => it.type === 'SpreadElement' || /^["']?plugins["']?$/.test(this.#slice(it.key)),
@@ -70,8 +77,9 @@ export class ConfigSource {
     const { value, shorthand, method, kind } = list;
     if (method || kind !== 'init') throw new UnsafeEdit('its plugins are computed');
     if (value.type === 'ArrayExpression') return this.#prepend(value.start, value.elements[0], code, '');
-    const [open, close] = value.type === 'Identifier' ? ['', ''] : ['(', ')'];
-    this.#edited.appendRight(value.start, `${shorthand ? 'plugins: ' : ''}[${code}, ...${open}`);
+    // The list may be `undefined` under some condition, which a spread would throw on.
+    const [open, close] = mayNest ? ['', ''] : ['...((', ') ?? [])'];
+    this.#edited.appendRight(value.start, `${shorthand ? 'plugins: ' : ''}[${code}, ${open}`);
     this.#edited.appendLeft(value.end, `${close}]`);
   }
 

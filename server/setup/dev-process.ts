@@ -7,6 +7,14 @@ import type { CommandLine } from './package-manager.ts';
 const START_LIMIT_MS = 120_000;
 const PRINTED_URL = /https?:\/\/(localhost|127\.0\.0\.1):\d+[^\s,]*(?=[\s,])/;
 
+function signalGroup(leader: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(-leader, signal);
+  } catch {
+    // All have ended, though one that left the group may still hold their output open.
+  }
+}
+
 /** The app's dev script, started for the first verdict or a replay, and stopped with all that it started. */
 export class DevProcess {
   readonly #child;
@@ -54,7 +62,7 @@ export class DevProcess {
       const { pid } = this.#child;
       if (this.#hasExited || !pid) return;
       if (process.platform === 'win32') spawn.sync('taskkill', ['/pid', String(pid), '/t', '/f']);
-      else process.kill(-pid, signal);
+      else signalGroup(pid, signal);
       await Promise.race([this.#exited, sleep(5000, undefined, { ref: false })]);
     }
   }

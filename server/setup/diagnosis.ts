@@ -1,10 +1,12 @@
+import { once } from 'node:events';
 import { connect } from 'node:net';
 import { readConfig } from '../../adapters/config.ts';
 import { isAlive } from '../../adapters/daemon-client.ts';
 import { readNote } from '../../adapters/dev-server-notes.ts';
 import { readText } from '../../adapters/json-file.ts';
+import { pathFrom } from '../../adapters/paths.ts';
 import { findRoot } from '../../adapters/project.ts';
-import { type App, devScriptOf, findApps, firstFile, pathFrom } from './app.ts';
+import { type App, devScriptOf, findApps, firstFile } from './app.ts';
 import { desktopProblem, shellOf } from './desktop.ts';
 import { pageProblem } from './page-check.ts';
 
@@ -23,14 +25,20 @@ export function devServerUrl(root: string): string | undefined {
 }
 
 /** As `devServerUrl`, but not misled by a killed process that is not yet reaped, or by a reused pid. */
-export function listeningDevServerUrl(root: string): Promise<string | undefined> {
+export async function listeningDevServerUrl(root: string): Promise<string | undefined> {
   const url = devServerUrl(root);
-  if (!url) return Promise.resolve(undefined);
+  if (!url) return undefined;
   const { hostname, port, protocol } = new URL(url);
   const address = { host: hostname.replace(/[[\]]/g, ''), port: Number(port || (protocol === 'https:' ? 443 : 80)) };
-  return new Promise((done) => {
-    const socket = connect(address, () => (socket.destroy(), done(url))).on('error', () => done(undefined));
-  });
+  const socket = connect(address);
+  try {
+    await once(socket, 'connect');
+    return url;
+  } catch {
+    return undefined;
+  } finally {
+    socket.destroy();
+  }
 }
 
 /** A refused page dials again and again, so a refusal that still matters is a recent one. */

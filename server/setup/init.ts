@@ -1,9 +1,10 @@
 import { createInterface } from 'node:readline/promises';
 import spawn from 'cross-spawn';
+import { pathFrom } from '../../adapters/paths.ts';
 import { messageOf, UserError } from '../../schema/user-error.ts';
 import { EXIT, print, printable, type Run } from '../cli/command.ts';
 import { registerAgents } from './agents.ts';
-import { type App, chooseApp, pathFrom } from './app.ts';
+import { type App, chooseApp } from './app.ts';
 import { shellOf, START_THE_APP, wireDesktop } from './desktop.ts';
 import { firstVerdict, type FirstVerdict } from './first-verdict.ts';
 import { type CommandLine, installCommand, launchOf, managerOf } from './package-manager.ts';

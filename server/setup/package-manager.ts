@@ -2,11 +2,15 @@ import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { type Agent, detect, resolveCommand } from 'package-manager-detector';
 import { distFile, packageFile } from '../../adapters/package-files.ts';
-import type { Launch } from './agents.ts';
-import { type App, dependsOn, installedFolder, isWorkspaceRoot, manifestIn, pathFrom } from './app.ts';
+import { pathFrom } from '../../adapters/paths.ts';
 import { findRoot } from '../../adapters/project.ts';
+import type { Launch } from './agents.ts';
+import { type App, dependsOn, installedFolder, isWorkspaceRoot, manifestIn } from './app.ts';
 
 export type CommandLine = [program: string, ...args: string[]];
+
+/** These refuse to add to a workspace's root unless told that it is meant. */
+const WORKSPACE_ROOT_FLAGS: Partial<Record<Agent, string[]>> = { pnpm: ['-w'], yarn: ['-W'] };
 
 export const managerOf = async ({ folder }: App): Promise<Agent> =>
   (await detect({ cwd: folder, strategies: ['lockfile', 'packageManager-field', 'install-metadata'] }))?.agent ?? 'npm';
@@ -35,9 +39,7 @@ export function installCommand(app: App, manager: Agent): CommandLine | undefine
     return commandLine(manager, 'install', []);
   const origin = ownOrigin();
   const spec = /^(pnpm|yarn)/.test(manager) ? origin : origin.replace(/^link:/, 'file:');
-  const atRoot = isWorkspaceRoot(app.folder)
-    ? ({ pnpm: ['-w'], yarn: ['-W'] } as Partial<Record<Agent, string[]>>)[manager]
-    : [];
+  const atRoot = isWorkspaceRoot(app.folder) ? WORKSPACE_ROOT_FLAGS[manager] : [];
   return commandLine(manager, 'add', ['-D', ...(atRoot ?? []), `reticle@${spec}`]);
 }
 

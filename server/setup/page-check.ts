@@ -9,11 +9,23 @@ import { policyProblem } from './content-policy.ts';
 const SDK_TAG =
   /<script\b[^>]*\bsrc=["']?([^"'\s>]*(?:@reticle\/page|localhost:\d+\/sdk|127\.0\.0\.1:\d+\/sdk)\.js)[^>]*>/i;
 const POLICY_TAG = /<meta\b(?=[^>]*http-equiv=["']?content-security-policy["'\s>])[^>]*\bcontent="([^"]*)"/gi;
+const COMMENT = /<!--[^]*?(-->|$)/g;
+/** As templates and React write a policy's quotes. */
+const ESCAPED_QUOTE = /&(#0*39|#x27|apos);/gi;
 
 async function load(url: URL, timeoutMs: number) {
   const init = { headers: { accept: 'text/html', 'sec-fetch-dest': 'document' }, redirect: 'manual' } as const;
   const response = await fetch(url, { ...init, signal: AbortSignal.timeout(timeoutMs) });
-  return { response, html: await response.text() };
+  return { response, html: (await response.text()).replace(COMMENT, '') };
+}
+
+/** Each policy, with the place in the page from which it holds. */
+function policiesOf({ headers }: Response, html: string): { policy: string; from: number }[] {
+  const fromHeaders = headers.get('content-security-policy')?.split(',') ?? [];
+  return [
+    ...fromHeaders.map((policy) => ({ policy, from: -1 })),
+    ...[...html.matchAll(POLICY_TAG)].map((tag) => ({ policy: tag[1]!.replace(ESCAPED_QUOTE, "'"), from: tag.index })),
+  ];
 }
 
 function missingTag({ bundler }: App, page: URL, html: string, port: number): string | undefined {
@@ -53,14 +65,14 @@ export async function pageProblem(root: string, app: App, url: string, timeoutMs
   }
   if (isDirect && !isListed) return `The origin ${page.origin} is not admitted. Add it to "origins" in .reticle.json.`;
 
-  const socket = new URL(`ws://${script ? (isDirect ? `localhost:${port}` : page.host) : `127.0.0.1:${port}`}`);
-  const fromHeaders = response.headers.get('content-security-policy')?.split(',') ?? [];
-  const fromTags = [...html.matchAll(POLICY_TAG)].map((match) => [match[1]!, match.index < (tag?.index ?? 0)] as const);
-  return [...fromHeaders.map((policy) => [policy, true] as const), ...fromTags]
-    .map(([policy, isBefore]) =>
-      policyProblem(policy, page, isBefore && !tag?.[0].includes('nonce=') ? script : undefined, socket),
-    )
-    .find(Boolean);
+  const daemon = `ws://${script ? 'localhost' : '127.0.0.1'}:${port}`;
+  const socket = new URL(script && !isDirect ? page.origin.replace(/^http/, 'ws') : daemon);
+  const lacksNonce = tag && !tag[0].includes('nonce=');
+  for (const { policy, from } of policiesOf(response, html)) {
+    const blocked = policyProblem(policy, page, lacksNonce && from < tag.index ? script : undefined, socket);
+    if (blocked) return blocked;
+  }
+  return undefined;
 }
 
 export function checkedUrl(url: string): string {

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { isUtf8 } from 'node:buffer';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
-import { pathFrom } from './app.ts';
+import { pathFrom } from '../../adapters/paths.ts';
 
 /** Thrown by an editor that cannot be sure of its edit. The message completes "the file was left alone because". */
 export class UnsafeEdit extends Error {}

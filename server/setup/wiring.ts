@@ -4,7 +4,7 @@ import { readConfig } from '../../adapters/config.ts';
 import { CONFIG_FILE, findRoot } from '../../adapters/project.ts';
 import { DEFAULT_PORT } from '../../schema/constants.ts';
 import { type App, type Bundler, dependsOn, firstFile } from './app.ts';
-import { ConfigSource } from './config-source.ts';
+import { ConfigSource, preambleOf } from './config-source.ts';
 import { addToList, setIfMissing } from './json-edits.ts';
 import type { Plan } from './plan.ts';
 
@@ -16,7 +16,7 @@ const CONNECT =
   "import { reticle } from 'reticle/sdk';\n\n// Does nothing in a production build.\nreticle.connect();\n";
 const ENTRIES = ['index', 'main'].flatMap((name) => ['js', 'jsx', 'ts', 'tsx'].map((it) => `src/${name}.${it}`));
 const BABEL_CONFIGS = ['babel.config', '.babelrc'].flatMap((name) =>
-  ['', '.json', '.js', '.cjs', '.mjs'].map((it) => name + it),
+  ['', '.json', '.js', '.cjs', '.mjs', '.ts', '.cts', '.mts'].map((it) => name + it),
 );
 
 function editSource(plan: Plan, path: string, entry: string, byHand: string, edit: (source: ConfigSource) => void) {
@@ -42,7 +42,7 @@ const wireVite: Wire = (plan, { folder, configFile }) => {
     `  ${VITE_IMPORT}\n  plugins: [reticle(), /* the others */]`,
     (source) => {
       source.addImport('reticle', 'reticle/vite');
-      source.addPlugin('reticle()');
+      source.addPlugin('reticle()', { mayNest: true });
     },
   );
 };
@@ -78,7 +78,7 @@ function addBabelPlugin(plan: Plan, { folder, manifest }: App): void {
   const byHand = '  "plugins": ["reticle/babel"]';
   const inManifest = manifest?.babel ? join(folder, 'package.json') : undefined;
   const path = firstFile(folder, BABEL_CONFIGS) ?? inManifest ?? join(folder, 'babel.config.json');
-  if (path.endsWith('js')) {
+  if (/[jt]s$/.test(path)) {
     return editSource(plan, path, 'reticle/babel', byHand, (source) =>
       source.addPlugin(source.quoted('reticle/babel')),
     );
@@ -94,7 +94,11 @@ const wireWebpack: Wire = (plan, app, url) => {
   plan.edit(join(app.folder, 'src', 'reticle-dev.js'), (text) => text || CONNECT);
   const line = "import './reticle-dev.js';";
   const entry = firstFile(app.folder, ENTRIES);
-  if (entry) plan.edit(entry, (text, eol) => (text.includes('reticle-dev') ? text : line + eol + text), `  ${line}`);
+  const withImport = (text: string, eol: string) => {
+    const preamble = preambleOf(text);
+    return text.includes('reticle-dev') ? text : preamble + line + eol + text.slice(preamble.length);
+  };
+  if (entry) plan.edit(entry, withImport, `  ${line}`);
   else plan.manualSteps.push('Import src/reticle-dev.js in the first line of your entry module.');
 };
 
