@@ -1,25 +1,41 @@
-import { readdirSync, statSync, watch } from 'node:fs';
-import { join } from 'node:path';
+import { readdirSync, statSync, watch, type FSWatcher } from 'node:fs';
+import { join, sep } from 'node:path';
 
 const SOURCE_FILE = /(?<!\.(d|test|spec))\.([cm]?[jt]sx?|css|s[ac]ss|mdx)$/;
 const isSourceFolder = (name: string) =>
   !name.startsWith('.') && !/^(node_modules|public|out|dist|coverage)$/.test(name);
 
-/** Folder by folder, because a recursive watch would take in `node_modules`. */
-export function watchSource(folder: string, onEdit: () => void, watched = new Set<string>()): void {
-  if (watched.has(folder)) return;
-  watched.add(folder);
-  const enter = (name: string) => {
-    const path = join(folder, name);
-    try {
-      if (isSourceFolder(name) && statSync(path).isDirectory()) watchSource(path, onEdit, watched);
-    } catch {
-      // It is gone, or the system has no watches left. Next's own messages still tell the page of an edit.
-      watched.delete(path);
+/** Folder by folder, because a recursive watch would take in `node_modules`. Returns the way to stop. */
+export function watchSource(root: string, onEdit: () => void): () => void {
+  const watchers = new Map<string, FSWatcher>();
+
+  function leave(folder: string): void {
+    for (const [path, watcher] of watchers) {
+      if (path !== folder && !path.startsWith(folder + sep)) continue;
+      watcher.close();
+      watchers.delete(path);
     }
-  };
-  watch(folder, { persistent: false }, (_event, name) => {
-    if (name) (SOURCE_FILE.test(name) ? onEdit : enter)(name);
-  }).on('error', () => watched.delete(folder));
-  for (const entry of readdirSync(folder, { withFileTypes: true })) if (entry.isDirectory()) enter(entry.name);
+  }
+
+  function enter(folder: string): void {
+    try {
+      if (!statSync(folder).isDirectory()) return;
+      const watcher = watch(folder, { persistent: false }, (event, name) => {
+        if (name && SOURCE_FILE.test(name)) return onEdit();
+        if (!name || event !== 'rename' || !isSourceFolder(name)) return;
+        // A watch ends in silence with its folder, even if another takes the name, as on a change of branch.
+        if (watchers.has(join(folder, name))) leave(join(folder, name));
+        enter(join(folder, name));
+      });
+      watchers.set(folder, watcher);
+      watcher.on('error', () => leave(folder));
+      for (const entry of readdirSync(folder, { withFileTypes: true }))
+        if (entry.isDirectory() && isSourceFolder(entry.name)) enter(join(folder, entry.name));
+    } catch {
+      // It is gone, or the system has no watches left. The bundler's own messages still tell the page of an edit.
+    }
+  }
+
+  enter(root);
+  return () => leave(root);
 }

@@ -69,7 +69,12 @@ const bundles: BuildOptions[] = [
     ...page,
     format: 'esm',
     define: { 'process.env.NODE_ENV': 'process.env.NODE_ENV' },
-    entryPoints: { sdk: 'sdk/index.ts', 'sdk-injected': 'sdk/injected.ts', 'sdk-stub': 'sdk/stub.ts' },
+    entryPoints: {
+      sdk: 'sdk/index.ts',
+      'sdk-injected': 'sdk/injected.ts',
+      'sdk-vite': 'sdk/frameworks/vite-sdk.ts',
+      'sdk-stub': 'sdk/stub.ts',
+    },
   },
   {
     ...node,

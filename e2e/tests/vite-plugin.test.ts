@@ -150,3 +150,18 @@ it('refuses a page of another origin, and says so when no tab is connected', asy
   expect(await new Promise((done) => socket.on('error', ({ message }) => done(message)))).toContain('403');
   expect(await eventually(async () => (await rig.call('sessions')).why)).toMatch(/http:\/\/shop\.test.*"origins"/);
 });
+
+it('judges the new code after an edit with inject: false too', async () => {
+  const connect = "import { reticle } from 'reticle/sdk'; reticle.connect({ url: '/@reticle/socket' });";
+  rig.project.stopServing();
+  rig.project.write('vite.config.js', FILES['vite.config.js'].replace('reticle()', 'reticle({ inject: false })'));
+  rig.project.write('src/main.jsx', connect + FILES['src/main.jsx']);
+  const origin = await rig.project.serve();
+  await (await rig.browser.newPage()).goto(origin);
+  tab = { call: rig.call };
+  expect(await shows('mended')).toMatchObject({ verified: 'yes' });
+  for (const word of ['fifth', 'sixth', 'seventh']) {
+    rig.project.write('src/Label.jsx', label(word));
+    expect(await shows(word)).toMatchObject({ verified: 'yes' });
+  }
+});

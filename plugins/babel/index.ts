@@ -4,10 +4,10 @@ import { dirname } from 'node:path';
 import { readConfig } from '../../adapters/config.ts';
 import { reportKey } from '../../adapters/credentials.ts';
 import { runningDaemon } from '../../adapters/daemon-client.ts';
+import { isDependency, pathFrom } from '../../adapters/paths.ts';
 import { findRoot } from '../../adapters/project.ts';
 import { DEFAULT_PORT, SOCKET_PATH, SOURCE_ATTRIBUTE } from '../../schema/constants.ts';
 import { isCustomElement, reachesDom } from '../stamps/dom-tags.ts';
-import { isDependency, projectPath } from '../stamps/insertions.ts';
 
 type Babel = ConfigAPI & typeof import('@babel/core');
 
@@ -60,7 +60,7 @@ function plugin(babel: Babel): PluginObj {
         const { attributes } = openingElement;
         const isStamped = attributes.some((it) => it.type === 'JSXAttribute' && it.name.name === SOURCE_ATTRIBUTE);
         if (!loc || isStamped || !isDom(path)) return;
-        const source = `${projectPath(root, filename)}:${loc.start.line}:${loc.start.column + 1}`;
+        const source = `${pathFrom(root, filename)}:${loc.start.line}:${loc.start.column + 1}`;
         const stamp = underWebpack
           ? types.jsxSpreadAttribute(inDevelopment(types.valueToNode({ [SOURCE_ATTRIBUTE]: source })))
           : types.jsxAttribute(types.jsxIdentifier(SOURCE_ATTRIBUTE), types.stringLiteral(source));

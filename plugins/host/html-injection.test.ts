@@ -7,7 +7,10 @@ import { injectScript } from './html-injection.ts';
 const TAG = '<script src="/sdk.js"></script>';
 const HTML = { 'content-type': 'text/html' };
 let respond;
-const server = createServer((request, response) => (injectScript(request, response, '/sdk.js'), respond(response)));
+const server = createServer((request, response) => {
+  injectScript(request, response, '/sdk.js');
+  respond(response);
+});
 
 beforeAll(() => once(server.listen(0, '127.0.0.1'), 'listening'));
 afterAll(() => void server.close());
@@ -56,11 +59,11 @@ it("takes the nonce of the page's policy and keeps repeated headers", async () =
     'set-cookie',
     'a=1',
     'set-cookie',
-    'b=2',
+    ['b=2', 'c=3'],
   ];
   const response = await request((own) => own.writeHead(200, headers).end('<head>'));
   expect(await response.text()).toBe('<head><script src="/sdk.js" nonce="abc="></script>');
-  expect(response.headers.getSetCookie()).toEqual(['a=1', 'b=2']);
+  expect(response.headers.getSetCookie()).toEqual(['a=1', 'b=2', 'c=3']);
 });
 
 it('leaves alone what is not HTML or has the script already', async () => {

@@ -28,7 +28,8 @@ type Headers = OutgoingHttpHeaders | (string | string[])[];
 
 function setHeaders(response: ServerResponse, headers: Headers): void {
   if (Array.isArray(headers)) {
-    const flat = headers.flat();
+    // Names and values in turn, or in pairs. A value may be a list itself.
+    const flat = (Array.isArray(headers[0]) ? headers.flat() : headers) as string[];
     for (let index = 0; index < flat.length; index += 2) response.appendHeader(flat[index]!, flat[index + 1]!);
   } else for (const [name, value] of Object.entries(headers)) if (value !== undefined) response.setHeader(name, value);
 }

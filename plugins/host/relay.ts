@@ -46,7 +46,9 @@ export class Relay {
     page.on('error', () => page.destroy()).on('close', () => this.#pages.delete(page));
     this.#join(request, page, head).catch((error: unknown) => {
       // The page dials again and again, and one line is enough.
-      if (this.#lastWarning !== messageOf(error)) this.#options.warn((this.#lastWarning = messageOf(error)));
+      const warning = messageOf(error);
+      if (warning !== this.#lastWarning) this.#options.warn(warning);
+      this.#lastWarning = warning;
       refuse(page, '503 Service Unavailable');
     });
   }

@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
+import { watchSource } from '../../adapters/source-watcher.ts';
 import type { Relay } from '../host/relay.ts';
-import { watchSource } from './source-watcher.ts';
 
 /** Next says nothing about an edit to a file that no page uses, so commands wait this long for its word. */
 const NOTICE_LIMIT_MS = 1500;

@@ -23,6 +23,9 @@ interface NextConfig {
 
 const DEV_PHASE = 'phase-development-server';
 
+/** Next tells its phase only to a function. These mark the process of `next dev`, whatever the user's `NODE_ENV` is. */
+const isDevServer = () => Boolean(process.env.__NEXT_DEV_SERVER ?? process.env.NEXT_PRIVATE_WORKER);
+
 function withStamps(config: NextConfig, root: string): NextConfig {
   const loader = { loader: distFile('next-loader.js'), options: { root } };
   const { version } = createRequire(process.argv[1] ?? import.meta.url)('next/package.json');
@@ -65,6 +68,6 @@ export function withReticle<Config extends object>(
     }) as Config;
   }
   // An object stays an object, so that other wrappers can go around this one.
-  if (process.env.NODE_ENV !== 'development') return config;
+  if (!isDevServer()) return config;
   return (config instanceof Promise ? config.then((made) => extend(made, options)) : extend(config, options)) as Config;
 }

@@ -1,4 +1,4 @@
-import { isDependency } from '../stamps/insertions.ts';
+import { isDependency } from '../../adapters/paths.ts';
 import { stampFile } from '../stamps/stamp-file.ts';
 
 /** The part of webpack's loader context that Turbopack has too. */

@@ -1,7 +1,8 @@
 import { type Node, parseSync } from 'oxc-parser';
 import { SOURCE_ATTRIBUTE } from '../../schema/constants.ts';
 import { isCustomElement, reachesDom } from './dom-tags.ts';
-import { type Insertion, stamper } from './insertions.ts';
+import type { Insertion } from './insertions.ts';
+import { stamper } from './stamper.ts';
 import { walk } from './walk.ts';
 
 /** A file with a syntax error gets no stamps: the compiler after us reports it. */

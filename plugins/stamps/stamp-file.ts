@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
-import { insertWithMap, projectPath } from './insertions.ts';
+import { pathFrom } from '../../adapters/paths.ts';
+import { insertWithMap } from './insertions.ts';
 import { stampJsx } from './jsx.ts';
 import { stampSvelte } from './svelte.ts';
 import { stampVue } from './vue.ts';
@@ -13,4 +14,4 @@ function stampsOf(code: string, file: string, path: string) {
 
 /** The file with `data-reticle-source` on each DOM tag, and its source map; nothing if it has no such tag. */
 export const stampFile = (code: string, file: string, root: string) =>
-  insertWithMap(code, file, stampsOf(code, file, projectPath(root, file)));
+  insertWithMap(code, file, stampsOf(code, file, pathFrom(root, file)));

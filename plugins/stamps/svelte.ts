@@ -1,7 +1,8 @@
 import { basename } from 'node:path';
 import type { Expression, Program } from 'oxc-parser';
 import { isCustomElement, reachesDom } from './dom-tags.ts';
-import { type Insertion, stamper } from './insertions.ts';
+import type { Insertion } from './insertions.ts';
+import { stamper } from './stamper.ts';
 import { walk } from './walk.ts';
 
 interface MarkupNode {

@@ -1,5 +1,6 @@
 import { reachesDom } from './dom-tags.ts';
-import { type Insertion, stamper } from './insertions.ts';
+import type { Insertion } from './insertions.ts';
+import { stamper } from './stamper.ts';
 
 interface TemplateNode {
   tag?: string;

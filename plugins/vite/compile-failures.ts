@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { DevEnvironment } from 'vite';
+import { pathFrom } from '../../adapters/paths.ts';
 import type { CompileFailure } from '../../schema/hot-updates.ts';
-import { projectPath } from '../stamps/insertions.ts';
 import { urlPathOf } from './served-files.ts';
 
 export interface CompileError {
@@ -15,7 +15,7 @@ function describe({ message, id, loc }: CompileError, root: string): CompileFail
   const file = (loc?.file ?? id)?.split('?')[0];
   // Oxc gives the position only inside its code frame.
   const line = loc?.line ?? /:(\d+):\d+ *\]/.exec(error)?.[1];
-  return { error, source: file && [projectPath(root, file), line].filter(Boolean).join(':') };
+  return { error, source: file && [pathFrom(root, file), line].filter(Boolean).join(':') };
 }
 
 /** The modules that a page asked for and that do not compile. */

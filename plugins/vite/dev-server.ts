@@ -5,6 +5,7 @@ import { join, posix } from 'node:path';
 import { unescape } from 'node:querystring';
 import type { Connect, ViteDevServer } from 'vite';
 import { writeNote } from '../../adapters/dev-server-notes.ts';
+import { WORKER_PARAMETER } from '../../schema/constants.ts';
 import type { ViteSettings } from '../../schema/hot-updates.ts';
 import { DevHost } from '../host/dev-host.ts';
 import { HotUpdates } from './hot-updates.ts';
@@ -52,7 +53,7 @@ export function attach(server: ViteDevServer, root: string, { port, inject }: { 
     // In middleware mode a request is the only way to the server that takes the upgrades.
     if (!server.httpServer) relayOn(Reflect.get(request.socket, 'server'));
     const path = (request.url ?? '').split('?', 1)[0]!;
-    if (path.startsWith(host.assets) || request.url?.includes('reticle-')) {
+    if (path.startsWith(host.assets) || request.url?.includes(WORKER_PARAMETER)) {
       // A cross-origin isolated page starts only workers that carry its headers.
       for (const [name, value] of Object.entries(server.config.server.headers ?? {})) response.setHeader(name, value!);
     }

@@ -1,5 +1,6 @@
 import type { Plugin } from 'vite';
-import { insert, insertWithMap, isDependency } from '../stamps/insertions.ts';
+import { isDependency } from '../../adapters/paths.ts';
+import { insert, insertWithMap } from '../stamps/insertions.ts';
 
 // One expression that needs no helper in scope and starts with no bracket, so it is safe wherever `import()` is.
 // `Object(promise)` is that promise.

@@ -1,9 +1,9 @@
 import { basename, dirname, join } from 'node:path';
 import type { NormalizedHotChannelClient, ViteDevServer } from 'vite';
+import { pathFrom, withSlashes } from '../../adapters/paths.ts';
 import { HOT_EVENT } from '../../schema/constants.ts';
 import type { HotStatus } from '../../schema/hot-updates.ts';
 import type { Relay } from '../host/relay.ts';
-import { projectPath, withSlashes } from '../stamps/insertions.ts';
 import { CompileFailures } from './compile-failures.ts';
 import { hashOnDisk, type ServedFiles } from './served-files.ts';
 
@@ -19,6 +19,12 @@ interface Edit {
   isWithVite: boolean;
 }
 
+interface Page {
+  client: NormalizedHotChannelClient;
+  /** Ends the hold that waits for this page to learn of an edit. */
+  release?(): void;
+}
+
 /** Tells pages of an edit before any later command reaches them, and again when Vite has dealt with it. */
 export class HotUpdates {
   readonly failures: CompileFailures;
@@ -29,8 +35,8 @@ export class HotUpdates {
   readonly #edits = new Map<string, Edit>();
   /** What each file held when the watcher last reported it to Vite. */
   readonly #reported = new Map<string, string | undefined>();
-  /** Each page, with the releases of the holds that wait for its answer. */
-  readonly #pages = new Map<NormalizedHotChannelClient, Set<() => void>>();
+  /** By the id that each gives itself, since Vite 6 makes a new client object for every message. */
+  readonly #pages = new Map<unknown, Page>();
 
   constructor(server: ViteDevServer, served: ServedFiles, relay: Relay, root: string) {
     this.#server = server;
@@ -50,10 +56,15 @@ export class HotUpdates {
       server.watcher.prependListener(event, (file: string) => this.#changed(withSlashes(file)));
     }
     const { hot } = server.environments.client;
-    hot.on(HOT_EVENT.holding, (_data, page) => this.#pages.get(page)?.forEach((release) => release()));
-    hot.on(HOT_EVENT.status, (data, page) => void this.#answer(Number(data?.question), page));
+    hot.on(HOT_EVENT.holding, (data) => this.#pages.get(data?.page)?.release?.());
+    hot.on(HOT_EVENT.status, (data, client) => {
+      if (!this.#pages.has(data?.page)) this.#pages.set(data?.page, { client });
+      void this.#answer(Number(data?.question), client);
+    });
     hot.on(HOT_EVENT.suspect, (data) => this.failures.suspect(String(data?.id)));
-    hot.on('vite:client:disconnect', (_data, page) => this.#pages.delete(page));
+    hot.on('vite:client:disconnect', (_data, client) => {
+      for (const [id, page] of this.#pages) if (page.client === client) this.#forget(id);
+    });
   }
 
   /** Vite has sent the updates for the changes that it was given. */
@@ -79,7 +90,7 @@ export class HotUpdates {
     if (!this.#served.hashOf(file) && this.failures.isEmpty) return;
     this.#reported.set(file, hashOnDisk(file));
     if (this.#server.config.server.hmr !== false) return this.#begin(file, true);
-    const error = `${projectPath(this.#root, file)} has changed and hot updates are off, so the page must be reloaded.`;
+    const error = `${pathFrom(this.#root, file)} has changed and hot updates are off, so the page must be reloaded.`;
     for (const module of this.#served.urlPathsOf(file, this.#server)) this.#send(HOT_EVENT.stale, { error, module });
     this.#end(file);
   }
@@ -106,21 +117,28 @@ export class HotUpdates {
   }
 
   #announce(): void {
-    for (const releases of this.#pages.values()) {
+    for (const [id, page] of this.#pages) {
+      if (page.release) continue;
       const releaseRelay = this.#relay.hold();
-      const release = () => {
-        if (releases.delete(release)) releaseRelay();
+      // Vite 6 does not tell of a tab that has closed. One that was only slow is known again at its next question.
+      const timer = setTimeout(() => this.#forget(id), ANSWER_LIMIT_MS).unref();
+      page.release = () => {
+        page.release = undefined;
+        clearTimeout(timer);
+        releaseRelay();
       };
-      releases.add(release);
-      setTimeout(release, ANSWER_LIMIT_MS).unref();
     }
     this.#send(HOT_EVENT.edited);
   }
 
-  async #answer(question: number, page: NormalizedHotChannelClient): Promise<void> {
-    if (!this.#pages.has(page)) this.#pages.set(page, new Set());
+  #forget(id: unknown): void {
+    this.#pages.get(id)?.release?.();
+    this.#pages.delete(id);
+  }
+
+  async #answer(question: number, client: NormalizedHotChannelClient): Promise<void> {
     const failures = await this.failures.current();
-    page.send(HOT_EVENT.status, { question, editing: this.#edits.size > 0, failures } satisfies HotStatus);
+    client.send(HOT_EVENT.status, { question, editing: this.#edits.size > 0, failures } satisfies HotStatus);
   }
 
   #send(event: string, data: object = {}): void {

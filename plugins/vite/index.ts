@@ -2,13 +2,13 @@ import { readFileSync } from 'node:fs';
 import { isAbsolute, posix } from 'node:path';
 import type { Plugin, ResolvedConfig, ServerOptions } from 'vite';
 import { distFile } from '../../adapters/package-files.ts';
+import { isDependency } from '../../adapters/paths.ts';
 import { findRoot } from '../../adapters/project.ts';
-import { isDependency } from '../stamps/insertions.ts';
 import { stampFile } from '../stamps/stamp-file.ts';
 import { attach } from './dev-server.ts';
 import { dynamicImports } from './dynamic-imports.ts';
 import { keepConfigMap, observeServerCode } from './server-code.ts';
-import { includedFiles } from './served-files.ts';
+import { includedFiles, STYLESHEET } from './served-files.ts';
 
 export interface ReticleOptions {
   /** The port for a daemon that the plugin starts. `RETICLE_PORT` comes first. */
@@ -72,7 +72,8 @@ export function reticle({ port, inject = true, sourceMapping = true, desktop = f
       order: 'pre',
       handler(server) {
         if (!isActive) return undefined;
-        const run = (latest = attach(server, root, { port, inject }));
+        const run = attach(server, root, { port, inject });
+        latest = run;
         runs.set(server.environments.client, run);
         const noteThrown = observeServerCode(server, root);
         return () => void server.middlewares.use(run.recordFailure).use(noteThrown);
@@ -88,7 +89,7 @@ export function reticle({ port, inject = true, sourceMapping = true, desktop = f
       handler(source) {
         if (source !== SDK) return undefined;
         if (!isActive || this.environment.config.consumer === 'server') return `\0${SDK}-stub`;
-        return inject ? `\0${SDK}-injected` : `\0${SDK}`;
+        return inject ? `\0${SDK}-injected` : `\0${SDK}-vite`;
       },
     },
 
@@ -139,7 +140,7 @@ export function reticle({ port, inject = true, sourceMapping = true, desktop = f
     apply: 'serve',
     transform: {
       order: 'post',
-      filter: { id: /\.(css|pcss|postcss|sss|less|sass|scss|styl|stylus)($|\?)/ },
+      filter: { id: STYLESHEET },
       handler(_code, id) {
         const module = latest?.server.environments.client.moduleGraph.getModuleById(id);
         for (const file of module ? includedFiles(module) : []) latest?.served.read(file);

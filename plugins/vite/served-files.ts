@@ -1,11 +1,11 @@
 import { readFileSync, statSync } from 'node:fs';
 import type { EnvironmentModuleNode, ViteDevServer } from 'vite';
 import { contentHash } from '../../adapters/content-hash.ts';
-import { isDependency, projectPath } from '../stamps/insertions.ts';
+import { isDependency, pathFrom } from '../../adapters/paths.ts';
 
 type Hashes = Record<string, string>;
 
-const isStylesheet = (file: string) => /\.(css|pcss|postcss|sss|less|sass|scss|styl|stylus)$/.test(file);
+export const STYLESHEET = /\.(css|pcss|postcss|sss|less|sass|scss|styl|stylus)($|\?)/;
 
 export function hashOnDisk(file: string): string | undefined {
   try {
@@ -17,17 +17,12 @@ export function hashOnDisk(file: string): string | undefined {
 
 /** The files that a module took in without a request of their own. Tailwind lists all source here, which is left out. */
 export const includedFiles = (module: EnvironmentModuleNode): string[] =>
-  [...module.importedModules].flatMap(({ id, file }) => (id === null && file && isStylesheet(file) ? [file] : []));
+  [...module.importedModules].flatMap(({ id, file }) => (id === null && file && STYLESHEET.test(file) ? [file] : []));
 
-export const urlPathOf = (base: string, url: string): string =>
-  new URL(
-    base +
-      url
-        .slice(1)
-        .replace(/[?#].*/, '')
-        .replaceAll('%', '%25'),
-    'http://localhost',
-  ).pathname;
+export function urlPathOf(base: string, url: string): string {
+  const path = url.slice(1).replace(/[?#].*/, '');
+  return new URL(base + path.replaceAll('%', '%25'), 'http://localhost').pathname;
+}
 
 /** The project's files that the dev server has read for a page, each with its hash at that moment. */
 export class ServedFiles {
@@ -86,6 +81,6 @@ export class ServedFiles {
 
   #hashesOf(files: string[]): Hashes {
     const known = files.filter((file) => this.#hashes.has(file));
-    return Object.fromEntries(known.map((file) => [projectPath(this.#root, file), this.#hashes.get(file)!]));
+    return Object.fromEntries(known.map((file) => [pathFrom(this.#root, file), this.#hashes.get(file)!]));
   }
 }

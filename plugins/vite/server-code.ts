@@ -33,7 +33,10 @@ function ssrRemap(server: ViteDevServer): (frame: Frame) => Frame | undefined {
     for (const frame of framesOf(stack)) rewritten.add(placeOf(frame));
     return stack;
   };
-  server.ssrFixStacktrace = (error) => (ssrFixStacktrace.call(server, error), void remember(error.stack));
+  server.ssrFixStacktrace = (error) => {
+    ssrFixStacktrace.call(server, error);
+    remember(error.stack);
+  };
   server.ssrRewriteStacktrace = (stack) => remember(ssrRewriteStacktrace.call(server, stack));
 
   return (frame) => {

@@ -24,27 +24,28 @@ let refreshes = 0;
 let turn = 0;
 let knownEdits = settings.edits;
 
-function stirred(): void {
+/** Each call starts the pause anew. */
+function publishUntilQuiet(): void {
   const own = ++turn;
   publishBuild(isUpdating, failure);
   if (!isUpdating) return;
   later(() => {
     if (own !== turn || isBuilding || isLeaving || refreshes > 0) return;
     // Webpack removes the tag of an update when it has loaded.
-    if (document.querySelector('script[src*=".hot-update."]')) stirred();
-    else publishBuild((isUpdating = false), failure);
+    isUpdating = document.querySelector('script[src*=".hot-update."]') !== null;
+    publishUntilQuiet();
   }, QUIET_MS);
 }
 
 /** The dev server holds the daemon's commands from an edit until this tells it that the page knows. */
 async function noteEdit(isCertain: boolean): Promise<void> {
   isUpdating ||= isCertain;
-  stirred();
+  publishUntilQuiet();
   const edits = Number(await (await ownFetch(settings.editsUrl)).text());
   if (edits === 0) return;
   isUpdating ||= edits > knownEdits;
   knownEdits = edits;
-  stirred();
+  publishUntilQuiet();
   await ownFetch(settings.editsUrl, { method: 'DELETE' });
 }
 
@@ -71,7 +72,7 @@ function onMessage({ data }: MessageEvent): void {
   // Webpack has no message for new code, so each of its builds counts as an update.
   const isCertain = isLeaving || NEW_CODE.test(type) || (!isTurbopack && type === 'building');
   if (isCertain || COMPILING.test(type)) noteEdit(isCertain).catch(() => {});
-  else if (type === 'sync') stirred();
+  else if (type === 'sync') publishUntilQuiet();
 }
 
 globalThis.WebSocket = new Proxy(WebSocket, {
@@ -88,7 +89,10 @@ globalThis.fetch = new Proxy(fetch, {
     const [input, init] = args;
     const isManifest = typeof input === 'string' && input.includes('.hot-update.');
     if (isManifest || 'next-hmr-refresh' in Object(init?.headers)) {
-      const done = () => (refreshes--, stirred());
+      const done = () => {
+        refreshes--;
+        publishUntilQuiet();
+      };
       refreshes++;
       answer.then((response) => response.clone().arrayBuffer()).then(done, done);
     }

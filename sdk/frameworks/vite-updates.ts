@@ -1,11 +1,9 @@
-// Follows Vite's hot updates, so that no verdict is about the code from before an edit. It runs just before the SDK.
+// Follows Vite's hot updates, so that no verdict is about the code from before an edit.
 import { HOT_EVENT } from '../../schema/constants.ts';
-import type { CompileFailure, HotStatus, ViteSettings } from '../../schema/hot-updates.ts';
+import type { CompileFailure, HotStatus } from '../../schema/hot-updates.ts';
 import { publishBuild } from './build-status.ts';
 
-declare const settings: ViteSettings;
-
-interface HotContext {
+export interface HotContext {
   on<Data>(event: string, listener: (data: Data) => void): void;
   send(event: string, data: object): void;
 }
@@ -17,6 +15,7 @@ const ANSWER_LIMIT_MS = 5000;
 // Taken before the SDK wraps it, so that this waiting is not the app's work and outlives a frozen clock.
 const later = setTimeout.bind(globalThis);
 const now = performance.now.bind(performance);
+const page = Math.random();
 const requested = new Set<string>();
 const stale: CompileFailure[] = [];
 let failures: CompileFailure[] = [];
@@ -48,7 +47,7 @@ function ask(): void {
     if (asked !== question) return;
     // React Router reloads its data before it renders the new code.
     if (Reflect.get(globalThis, '__reactRouterHdrActive')) return void later(send, RENDER_DELAY_MS);
-    hot?.send(HOT_EVENT.status, { question });
+    hot?.send(HOT_EVENT.status, { page, question });
     if (!isConnected) later(() => asked === question && setUpdating(false), ANSWER_LIMIT_MS);
   };
   later(send, isUpdating ? RENDER_DELAY_MS : 0);
@@ -69,21 +68,34 @@ function onStatus(status: HotStatus): void {
 }
 
 /** Vite reloads for an HTML file only the pages that show it. */
-function reloadsThisPage(path = ''): boolean {
-  const page = decodeURI(location.pathname).replace(/\/$/, '/index.html');
-  return !path.endsWith('.html') || path === '/index.html' || page === settings.base + path.slice(1);
+function reloadsThisPage(base: string, path = ''): boolean {
+  const shown = decodeURI(location.pathname).replace(/\/$/, '/index.html');
+  return !path.endsWith('.html') || path === '/index.html' || shown === base + path.slice(1);
 }
 
-function follow(context: HotContext): void {
-  const leave = () => ((isLeaving = true), publish());
+function leave(): void {
+  isLeaving = true;
+  publish();
+}
+
+export function followVite(context: HotContext, base: string): void {
   hot = context;
-  context.on(HOT_EVENT.edited, () => (setUpdating(true), context.send(HOT_EVENT.holding, {})));
+  context.on(HOT_EVENT.edited, () => {
+    setUpdating(true);
+    context.send(HOT_EVENT.holding, { page });
+  });
   context.on(HOT_EVENT.handled, ask);
   context.on(HOT_EVENT.status, onStatus);
-  context.on<CompileFailure>(HOT_EVENT.stale, (failure) => (stale.push(failure), publish()));
-  context.on('vite:beforeUpdate', () => ((overlay = undefined), setUpdating(true)));
+  context.on<CompileFailure>(HOT_EVENT.stale, (failure) => {
+    stale.push(failure);
+    publish();
+  });
+  context.on('vite:beforeUpdate', () => {
+    overlay = undefined;
+    setUpdating(true);
+  });
   context.on('vite:afterUpdate', ask);
-  context.on<{ path?: string }>('vite:beforeFullReload', ({ path }) => reloadsThisPage(path) && leave());
+  context.on<{ path?: string }>('vite:beforeFullReload', ({ path }) => reloadsThisPage(base, path) && leave());
   // The server is restarting, unless the browser closed the socket because the page is going.
   addEventListener('beforeunload', () => {
     unloadingAt = now();
@@ -113,33 +125,19 @@ const requests = new PerformanceObserver((list) => {
   noteRequests(list.getEntries());
   if (failures.length > 0) publish();
 });
-requests.observe({ type: 'resource' });
 
-addEventListener(
-  'error',
-  ({ target }) => {
-    if (!(target instanceof HTMLScriptElement) || target.type !== 'module') return;
-    if (target.src && !target.src.startsWith(location.origin)) return;
-    failedToBoot = true;
-    noteRequests(requests.takeRecords());
-    // The reason is on its way, and no verdict should come before it.
-    if (hasServerError) setUpdating(true);
-    ask();
-  },
-  true,
-);
+function onLoadError({ target }: Event): void {
+  if (!(target instanceof HTMLScriptElement) || target.type !== 'module') return;
+  if (target.src && !target.src.startsWith(location.origin)) return;
+  failedToBoot = true;
+  noteRequests(requests.takeRecords());
+  // The reason is on its way, and no verdict should come before it.
+  if (hasServerError) setUpdating(true);
+  ask();
+}
 
-// A module that loads while the head is still being parsed would void the page's import map.
-document.addEventListener(
-  'readystatechange',
-  () => {
-    import(`${settings.base}@vite/client`).then(
-      (client) => follow(client.createHotContext('/@reticle/page.js')),
-      () => {},
-    );
-  },
-  { once: true },
-);
-
-// After the app's own modules, whose refresh preamble and stores it may need.
-addEventListener('DOMContentLoaded', () => settings.devModule && void import(settings.devModule));
+/** Keeps track of the modules that this page asks for, since only their failures concern it. */
+export function noteModules(): void {
+  requests.observe({ type: 'resource', buffered: true });
+  addEventListener('error', onLoadError, true);
+}
