@@ -22,9 +22,7 @@ type Webview = { webkit?: { messageHandlers?: { ipc?: Poster } }; chrome?: { web
 function watchResponse(request: IpcRequest, response: Response): void {
   const failed = response.headers.get('Tauri-Response') !== 'ok';
   const end = (body: string) => request.end(failed ? { error: toText(jsonOrText(body)) } : { body });
-  const copy = response.clone().body;
-  if (copy) drain(copy, isTextual(response.headers.get('content-type'))).finished.then(end, () => end(''));
-  else end('');
+  drain(response.clone(), { textual: isTextual(response.headers.get('content-type')) }).then(end, () => end(''));
   request.resume(failed);
 }
 

@@ -40,6 +40,17 @@ test.each(Object.entries(senders))('%s leaves a claim on unread bytes unknown', 
   }
 });
 
+test.each([
+  ['as JSON', (response) => response.json()],
+  ['by its stream', (response) => new Response(response.body).text()],
+  ['through a clone', (response) => response.clone().text()],
+  ['not at all', () => {}],
+])('reports the answer when the app reads it %s', async (_how, read) => {
+  await read(await fetch(endpoint(), { method: 'POST', body: 'é' }));
+  await expect.poll(() => events.at(-1).type).toBe('request.ended');
+  expect(JSON.parse(lastBody('request.ended'))).toMatchObject({ received: 'é' });
+});
+
 test('reports the body that a Request holds', async () => {
   await fetch(new Request(endpoint('200@50'), { method: 'POST', body: '{"n":2}' }));
   await expect.poll(() => events.map(({ data }) => data.requestBody)).toContain('{"n":2}');

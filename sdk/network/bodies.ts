@@ -1,5 +1,5 @@
 import { LIMITS } from '../../schema/constants.ts';
-import { cutMark } from '../../schema/matching.ts';
+import { cut, cutMark } from '../../schema/matching.ts';
 import { tagOf, toText } from '../values.ts';
 
 /** How much of a response is searched for an error payload. */
@@ -7,7 +7,8 @@ const MOST_READ_CHARS = 8 * 1024 * 1024;
 
 // Taken before the wrappers, which would count these reads as the app's.
 const { getReader } = ReadableStream.prototype;
-const { text: readText } = Request.prototype;
+const { text: requestText } = Request.prototype;
+const { text: responseText } = Response.prototype;
 const { read, cancel } = ReadableStreamDefaultReader.prototype;
 
 export const isTextual = (contentType: string | null): boolean =>
@@ -33,38 +34,43 @@ export function sentText(body: unknown): string | undefined {
   return /^(ReadableStream|\w*Document)$/.test(tag) ? cutMark(0) : String(body as string);
 }
 
-export interface Drain {
-  /** The text, or a note of the size when it is not text. */
-  finished: Promise<string>;
-  cancel(): void;
+interface Reading {
+  textual: boolean;
+  onChunk?(text: string): void;
+  stop?: AbortSignal;
 }
 
-/** Reads the SDK's own copy of a body to its end. */
-export function drain(stream: ReadableStream<Uint8Array>, textual: boolean, onChunk?: (text: string) => void): Drain {
-  const reader = (getReader as () => ReadableStreamDefaultReader<Uint8Array>).call(stream);
-  async function readAll(): Promise<string> {
-    const decoder = new TextDecoder();
-    let text = '';
-    let bytes = 0;
-    let unread = 0;
-    for (let next = await read.call(reader); !next.done; next = await read.call(reader)) {
-      const chunk = next.value as Uint8Array;
-      const piece = textual ? decoder.decode(chunk, { stream: true }) : '';
-      bytes += chunk.length;
-      if (text.length < MOST_READ_CHARS) text += piece;
-      else unread += piece.length;
-      onChunk?.(piece);
-    }
-    return textual ? text + (unread ? cutMark(unread) : '') : cutMark(bytes);
+/** Reads the SDK's own copy of a body by chunks. It gives the text, or a note of the size when it is not text. */
+export async function drain({ body }: Body, { textual, onChunk, stop }: Reading): Promise<string> {
+  if (!body) return '';
+  const reader = (getReader as () => ReadableStreamDefaultReader<Uint8Array>).call(body);
+  const letGo = () => void cancel.call(reader).catch(() => {});
+  if (stop?.aborted) letGo();
+  stop?.addEventListener('abort', letGo);
+  const decoder = new TextDecoder();
+  let text = '';
+  let bytes = 0;
+  let unread = 0;
+  for (let next = await read.call(reader); !next.done; next = await read.call(reader)) {
+    const chunk = next.value as Uint8Array;
+    const piece = textual ? decoder.decode(chunk, { stream: true }) : '';
+    bytes += chunk.length;
+    if (text.length < MOST_READ_CHARS) text += piece;
+    else unread += piece.length;
+    onChunk?.(piece);
   }
-  return { finished: readAll(), cancel: () => void cancel.call(reader).catch(() => {}) };
+  return textual ? text + (unread ? cutMark(unread) : '') : cutMark(bytes);
 }
+
+/** Reads the SDK's own copy of a response in one piece. */
+export const readWhole = (copy: Response): Promise<string> =>
+  responseText.call(copy).then((text) => cut(text, MOST_READ_CHARS));
 
 /** Reads a copy of the body that a `Request` holds. */
-export function readRequest(request: Request): Promise<string> | undefined {
+export function readRequest(request: Request): Promise<string> {
   const copy = request.clone();
   const textual = isTextual(request.headers.get('content-type'));
   // Firefox gives a request no `body` stream.
-  if (copy.body === undefined) return textual ? readText.call(copy) : Promise.resolve(cutMark(0));
-  return copy.body ? drain(copy.body, textual).finished : undefined;
+  if (copy.body === undefined) return textual ? requestText.call(copy) : Promise.resolve(cutMark(0));
+  return drain(copy, { textual });
 }

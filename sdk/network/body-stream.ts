@@ -14,6 +14,9 @@ export function onBodyCancel(response: Response, onCancel: () => void): void {
   watched.set(response, { onCancel });
 }
 
+/** Whether the app has handed the whole body to the browser, as `json()` does, and so cannot cancel it. */
+export const isReadWhole = (response: Response): boolean => response.bodyUsed && !watched.get(response)?.stream;
+
 /** It takes nothing from the response until it is read, so `json()` and `clone()` work as before. */
 function passThrough(realm: Realm, response: Response, onCancel: () => void): Response['body'] {
   let reader: ReadableStreamDefaultReader<Uint8Array<ArrayBuffer>> | undefined;
