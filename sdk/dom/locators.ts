@@ -7,22 +7,25 @@ import { roleOf } from './roles.ts';
 import { distinctPhrases, phrasesOf, ROW, rowOf } from './rows.ts';
 import { sourceOf } from './source.ts';
 import { bestMatches } from './target.ts';
-import { textFilter } from './text-search.ts';
+import { hasWordOnlyIn, textFilter } from './text-search.ts';
 import { textOf } from './text.ts';
 import { lineage, parentOf } from './tree.ts';
 
 const LONGEST_NAME = 200;
 const testidOf = (el: Element) => el.getAttribute('data-testid') ?? undefined;
 
+function isInSibling(words: string, row: Element): boolean {
+  const list = row.parentElement;
+  if (!list || hasWordOnlyIn(row, list, words)) return false;
+  const holds = textFilter(words);
+  return [...list.children].some((other) => other !== row && holds(other));
+}
+
 /** The row's first words of its own, if no other row has them; else its whole text; else those words and its place. */
 function rowQuery(row: Element): Query {
   const role = roleOf(row);
   const texts = [distinctPhrases(row)[0] ?? phrasesOf(row)[0], textOf(row, 'seen', LONGEST_NAME).replace(/…$/, '')];
-  const siblings = [...(row.parentElement?.children ?? [])];
-  const text = texts.find((words) => {
-    const holds = words && textFilter(words);
-    return holds && !siblings.some((other) => other !== row && holds(other));
-  });
+  const text = texts.find((words) => words && !isInSibling(words, row));
   if (text) return withoutEmpty({ role, text });
   const query = withoutEmpty({ role, text: texts[0] });
   return role ? { ...query, nth: Math.max(0, find(query).indexOf(row)) } : query;

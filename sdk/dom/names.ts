@@ -4,6 +4,7 @@ import { isSecretField, REDACTED } from './fields.ts';
 import { perPass } from './pass.ts';
 import { NAMED_BY_CONTENT, roleOf } from './roles.ts';
 import { selectAll, type Root } from './roots.ts';
+import { matchesIn } from './searches.ts';
 import { roughText, spansTrees, wordFilter } from './text-search.ts';
 import { textOf } from './text.ts';
 import { is, rootOf, styleOf, withAncestors } from './tree.ts';
@@ -16,7 +17,7 @@ const NAMING =
 // Reading `labels` walks the whole document, for each control anew.
 const labelsIn = perPass((root: Root) => {
   const labels = new Map<Element | null, HTMLLabelElement[]>();
-  for (const label of root.querySelectorAll('label'))
+  for (const label of matchesIn(root, 'label') as NodeListOf<HTMLLabelElement>)
     labels.set(label.control, [...(labels.get(label.control) ?? []), label]);
   return labels;
 });

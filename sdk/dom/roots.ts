@@ -3,6 +3,7 @@ import { safely } from '../native.ts';
 import type { Patches, Realm } from '../patch.ts';
 import { perPass } from './pass.ts';
 import { watchPasswords } from './passwords.ts';
+import { matchesIn, occursIn } from './searches.ts';
 
 export type Root = Document | ShadowRoot;
 
@@ -60,10 +61,10 @@ export const frameDocument = (el: Element): Document | undefined => (isFrame(el)
 
 // Browsers search for one simple selector many times faster than for a list, so a list is first cut to what occurs.
 const occurring = (selectors: string[], under: ParentNode) =>
-  selectors.length > 1 ? selectors.filter((selector) => under.querySelector(selector)) : selectors;
+  selectors.length > 1 ? selectors.filter((selector) => occursIn(under, selector)) : selectors;
 
 const surveyOf = perPass((under: ParentNode) => {
-  const panels = [...under.querySelectorAll(`[${OWN_ATTRIBUTE}]`)];
+  const panels = [...matchesIn(under, `[${OWN_ATTRIBUTE}]`)];
   const own = new Set(panels.flatMap((panel) => [panel, ...panel.querySelectorAll('*')]));
   return { doors: occurring([...doorTags], under), own };
 });
@@ -82,7 +83,7 @@ export function selectAll(selector: string, under: Element | Root = document, fo
   const { doors, own } = surveyOf(under);
   const wanted = /["'(\\]/.test(selector) ? [selector] : occurring(selector.split(','), under);
   if (wanted.length + doors.length === 0) return found;
-  const list = under.querySelectorAll([...wanted, ...doors].join());
+  const list = matchesIn(under, [...wanted, ...doors].join());
   for (let index = 0, { length } = list; index < length; index++) {
     const el = list[index] as Element;
     if (own.has(el)) continue;

@@ -26,11 +26,24 @@ const joinedText = perPass((el: Element): string => {
 
 export const roughText = (el: Element): string => (spansTrees(el) ? joinedText(el) : el.textContent);
 
+/** As `fold` for the purpose of finding a word, and faster on plain text. */
+const roughFold = (text: string) => (/[^\0-~]/.test(text) ? fold(text) : text.toLowerCase());
+
+/** Whether some word of `wanted` occurs in `whole` no more often than in `part`. One read spares one for each sibling. */
+export function hasWordOnlyIn(part: Element, whole: Element, wanted: string): boolean {
+  if (spansTrees(whole)) return false;
+  const [inPart, inWhole] = [roughFold(part.textContent), roughFold(whole.textContent)];
+  const count = (text: string, word: string, most?: number) => text.split(word, most).length;
+  return fold(wanted)
+    .split(' ')
+    .some((word) => count(inWhole, word, count(inPart, word) + 1) === count(inPart, word));
+}
+
 /** A quick test that passes any text in which each word of `wanted` occurs. */
 export function wordFilter(wanted: string): (text: string) => boolean {
   const words = fold(wanted).split(' ');
   return (text) => {
-    const folded = /[^\0-~]/.test(text) ? fold(text) : text.toLowerCase();
+    const folded = roughFold(text);
     return words.every((word) => folded.includes(word));
   };
 }

@@ -67,4 +67,5 @@ export const isToggle = (el: Element): el is HTMLInputElement =>
 
 export const isEditable = (el: Element): boolean => (el as HTMLElement).isContentEditable === true;
 
-export const currentRoute = (): string => location.pathname + location.search + location.hash;
+const routeOf = perPass(({ pathname, search, hash }: Location) => pathname + search + hash);
+export const currentRoute = (): string => routeOf(location);

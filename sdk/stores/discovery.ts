@@ -42,8 +42,18 @@ function findPinia(container: Element): void {
   pinia.use(({ store }) => adoptStore(store));
 }
 
+const MOST_MOUNT_POINTS = 50;
+
+/** The body, its children, and those of their children that have an id. A selector would search the whole page. */
+function mountPoints(): Element[] {
+  const firstChildren = (el: Element) => Array.prototype.slice.call(el.children, 0, MOST_MOUNT_POINTS) as Element[];
+  const { body } = document;
+  const below = firstChildren(body).flatMap((child) => [child, ...firstChildren(child).filter(({ id }) => id)]);
+  return [body, ...below].slice(0, MOST_MOUNT_POINTS);
+}
+
 function scan(): void {
-  const containers = [...document.querySelectorAll('body, body > *, body > * > [id]')].slice(0, 50);
+  const containers = mountPoints();
   containers.forEach(findPinia);
   const stores = new Set<StoreSource>();
   for (const container of [document, ...containers]) {
