@@ -39,6 +39,16 @@ const nodeIfPresent: Plugin = {
   },
 };
 
+// The MCP library loads Ajv, a fifth of the time to the tool list, only to check answers to questions that Reticle never asks.
+const withoutAjv: Plugin = {
+  name: 'without-ajv',
+  setup(bundler) {
+    bundler.onLoad({ filter: /validation[\\/]ajv-provider\.js$/ }, () => ({
+      contents: 'export class AjvJsonSchemaValidator {}',
+    }));
+  },
+};
+
 const bundles: BuildOptions[] = [
   {
     ...node,
@@ -47,6 +57,7 @@ const bundles: BuildOptions[] = [
     minifyWhitespace: true,
     lineLimit: 500,
     chunkNames: 'chunks/[name]-[hash]',
+    plugins: [withoutAjv],
     entryPoints: {
       cli: 'server/cli/main.ts',
       daemon: 'server/daemon/main.ts',
