@@ -13,6 +13,8 @@ export function pairingToken(): string {
   return token;
 }
 
+export const authorization = (): { authorization: string } => ({ authorization: `Bearer ${pairingToken()}` });
+
 function createToken(path: string): void {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   const draft = `${path}.${process.pid}`;

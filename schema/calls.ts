@@ -21,6 +21,10 @@ export interface Progress {
   message?: string;
 }
 
+/** The messages on a client's socket. `id` is the client's own number for a call. */
+export type ToDaemon = { id: number } & ({ call: CallRequest } | { cancel: true });
+export type ToClient = { id: number } & ({ committed: true } | { progress: Progress } | { outcome: CallOutcome });
+
 export interface Caller {
   signal: AbortSignal;
   progress(progress: Progress): void;

@@ -4,6 +4,7 @@ import { version } from '../package.json';
 export const VERSION: string = version;
 export const SECRET_PREFIX = 'RETICLE_SECRET_';
 export const DEFAULT_PORT = 4400;
+export const CALLS_PATH = '/calls';
 export const SOCKET_PATH = '/reticle';
 /** A command-line session's URL is this and its command. */
 export const TERMINAL_SCHEME = 'terminal:';

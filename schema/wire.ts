@@ -60,6 +60,7 @@ export const Reply = Strict({
   error: Type.Optional(Strict({ code: Type.String(), message: Type.String(), details: MaybeValue })),
 });
 export type Reply = Static<typeof Reply>;
+export type Answer = Omit<Reply, 'type' | 'id'>;
 
 export const Inbound = Type.Union([
   Hello,
@@ -77,19 +78,19 @@ export const Inbound = Type.Union([
 export type Inbound = Static<typeof Inbound>;
 
 const Ack = Strict({ type: Type.Literal('ack'), document: Id, n: Count });
-const Command = Strict({
-  type: Type.Literal('command'),
-  id: Id,
-  name: Type.Unsafe<CommandName>(Type.String()),
-  args: Type.Unknown(),
-});
+const commandFields = { name: Type.Unsafe<CommandName>(Type.String()), args: Type.Unknown() };
+const Command = Strict({ type: Type.Literal('command'), id: Id, ...commandFields });
 export type Command = Static<typeof Command>;
+
+/** A command that gets no reply. */
+const Notice = Strict({ type: Type.Literal('notice'), ...commandFields });
+export type Notice = Static<typeof Notice>;
 
 /** `pass` is what a frame shows to its embedder, and `origins` are those of the pages that may see it. */
 const Welcome = Strict({ type: Type.Literal('welcome'), pass: MaybeString });
 const Vouch = Strict({ type: Type.Literal('vouch'), pass: Type.String(), origins: Strings, firstRef: Count });
 
-export const Outbound = Type.Union([Welcome, Vouch, Ack, Command]);
+export const Outbound = Type.Union([Welcome, Vouch, Ack, Command, Notice]);
 export type Outbound = Static<typeof Outbound>;
 
 /** A dev server's word that it answered a navigation with no page. `download` is the name of the attachment. */

@@ -38,6 +38,14 @@ async function post(path, headers) {
   return response.resume().statusCode;
 }
 
+/** The status of an attempt to open the socket on which tools are called. */
+function openCalls(headers) {
+  const socket = new WebSocket(`ws://127.0.0.1:${port}/calls`, { headers }).on('error', () => {});
+  return new Promise((done) => {
+    socket.on('open', () => done(101)).on('unexpected-response', (_request, { statusCode }) => done(statusCode));
+  }).finally(() => socket.terminate());
+}
+
 async function dial(query = `?key=${reportKey}`, options = {}) {
   const socket = new WebSocket(`ws://127.0.0.1:${port}/reticle${query}`, options);
   await once(socket, 'open');
@@ -72,7 +80,7 @@ async function closeCodeAfter(socket, message) {
   return [code, String(reason)];
 }
 
-describe.each(['/call', '/mcp', '/stop'])('%s', (path) => {
+describe.each(['/calls', '/mcp', '/stop'])('%s', (path) => {
   it('needs the pairing token, a local Host and no Origin', async () => {
     const authorization = `Bearer ${token}`;
     const refused = [
@@ -82,12 +90,13 @@ describe.each(['/call', '/mcp', '/stop'])('%s', (path) => {
       { authorization, host: 'app.example' },
       { authorization, origin: 'https://app.example' },
     ];
-    expect(await Promise.all(refused.map((headers) => post(path, headers)))).toEqual(refused.map(() => 403));
+    const ask = (headers) => (path === '/calls' ? openCalls(headers) : post(path, headers));
+    expect(await Promise.all(refused.map(ask))).toEqual(refused.map(() => 403));
   });
 });
 
 it('answers the holder of the token, which only its owner can read', async () => {
-  expect(await post('/call', { authorization: `Bearer ${token}` })).toBe(200);
+  expect(await openCalls({ authorization: `Bearer ${token}` })).toBe(101);
   if (process.platform !== 'win32')
     expect(statSync(join(project.env.HOME, '.reticle/pairing-token')).mode & 0o777).toBe(0o600);
 });

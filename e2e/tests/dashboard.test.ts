@@ -198,7 +198,7 @@ test('a code works once, a key outlives the daemon, and neither opens the tools'
   expect((await ask('api/overview', {})).status).toBe(401);
   expect((await ask('api/overview', { authorization: authorization.replace(' ', ' 1') })).status).toBe(401);
   expect((await ask('api/overview', { authorization, origin: rig.origin })).status).toBe(403);
-  for (const path of ['/call', '/dashboard-address']) expect((await ask(path, { authorization })).status).toBe(403);
+  for (const path of ['/mcp', '/dashboard-address']) expect((await ask(path, { authorization })).status).toBe(403);
   project.write('../outside.ts', 'export {};');
   for (const path of ['../outside.ts', '.gitignore'])
     expect(await (await ask('api/excerpt', { authorization }, { path, line: 1 })).json()).toMatchObject({ lines: [] });

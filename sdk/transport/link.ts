@@ -1,7 +1,7 @@
 // The reporting side of the socket, for a page or a process: hello, acknowledged batches, and each command run once.
 import type { CommandHandlers } from '../../schema/commands.ts';
 import { CLOSE_REFUSED, VERSION } from '../../schema/constants.ts';
-import type { Command, Hello, Inbound, Outbound, Reply } from '../../schema/wire.ts';
+import type { Answer, Command, Hello, Inbound, Notice, Outbound } from '../../schema/wire.ts';
 import { Refusal } from '../refusal.ts';
 import type { Outbox } from './outbox.ts';
 
@@ -35,7 +35,7 @@ export class Link {
   #isStopped = false;
   #isFlushDue = false;
   #failures = 0;
-  readonly #replies = new Map<string, Promise<Reply>>();
+  readonly #replies = new Map<string, Promise<Answer>>();
 
   constructor(private readonly options: LinkOptions) {}
 
@@ -103,6 +103,7 @@ export class Link {
       this.options.onWelcome?.(message.pass);
     } else if (message.type === 'ack') this.options.outbox.acknowledge(message.document, message.n);
     else if (message.type === 'command') void this.#answer(message);
+    else if (message.type === 'notice') void this.#run(message);
   }
 
   /** A command that comes again after a reconnect gets its first answer. */
@@ -112,22 +113,18 @@ export class Link {
     if (this.#replies.size > REMEMBERED_COMMANDS) this.#replies.delete(this.#replies.keys().next().value ?? '');
     const answer = await reply;
     this.flush();
-    this.#send(answer);
+    this.#send({ type: 'reply', id: command.id, ...answer });
   }
 
-  async #run({ id, name, args }: Command): Promise<Reply> {
+  async #run({ name, args }: Command | Notice): Promise<Answer> {
     try {
       const handler = this.options.handlers[name] as ((args: unknown) => unknown) | undefined;
       if (!handler) throw new Refusal('unsupported', `This kind of session cannot answer "${name}".`);
-      return { type: 'reply', id, result: await handler(args) };
+      return { result: await handler(args) };
     } catch (error) {
       if (error instanceof Refusal)
-        return { type: 'reply', id, error: { code: error.code, message: error.message, details: error.details } };
-      return {
-        type: 'reply',
-        id,
-        error: { code: 'failed', message: `The SDK could not carry out "${name}".`, details: String(error) },
-      };
+        return { error: { code: error.code, message: error.message, details: error.details } };
+      return { error: { code: 'failed', message: `The SDK could not carry out "${name}".`, details: String(error) } };
     }
   }
 }

@@ -8,6 +8,7 @@ import { conforms } from '../../schema/validation.ts';
 import { Inbound, type Batch } from '../../schema/wire.ts';
 import { explainFailure } from '../daemon/failures.ts';
 import type { Services } from '../daemon/services.ts';
+import { acknowledgements } from './acknowledgements.ts';
 import { eventAllowance } from './rate-limit.ts';
 import type { Peer, Session } from './session.ts';
 
@@ -37,6 +38,7 @@ export function serveConnection(socket: WebSocket, services: Services): void {
   const { sessions, log, redactor, refusals, framePasses } = services;
   const isWithinRate = eventAllowance();
   const peer: Peer = { send: (message) => socket.send(JSON.stringify(message)), close: () => socket.close() };
+  const acknowledge = acknowledgements(peer);
   const helloTimer = setTimeout(() => socket.close(CLOSE_RETRY, 'no hello'), HELLO_WAIT_MS).unref();
   let session: Session | undefined;
   let departure: keyof typeof EXPECTED_BACK_MS | undefined;
@@ -70,7 +72,7 @@ export function serveConnection(socket: WebSocket, services: Services): void {
       checkEvents(message);
       log.appendReported(session.id, message.document, message.events);
       const last = message.events.at(-1);
-      if (last) peer.send({ type: 'ack', document: message.document, n: last.n });
+      if (last) acknowledge(message.document, last.n);
       const left =
         message.document === session.document ? message.events.find((event) => event.type === 'page.left') : undefined;
       if (left) departure = left.data.navigating ? 'navigating' : 'left';

@@ -1,9 +1,9 @@
-import { randomBytes } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { commands, type CommandArgs, type CommandName, type CommandResult } from '../../schema/commands.ts';
 import type { Mock } from '../../schema/conditions.ts';
 import { UserError } from '../../schema/user-error.ts';
 import { conforms } from '../../schema/validation.ts';
-import type { Command, Hello, Outbound, Reply, SessionKind, Status } from '../../schema/wire.ts';
+import type { Answer, Command, Hello, Notice, Outbound, Reply, SessionKind, Status } from '../../schema/wire.ts';
 
 export interface Peer {
   send(message: Outbound): void;
@@ -23,7 +23,10 @@ export class Refused extends UserError {
 
 const ANSWER_WAIT_MS = 15_000;
 
-export const newId = (): string => randomBytes(6).toString('base64url');
+const NOTICE_DELAY_MS = 25;
+
+/** The random tail of a UUID, which Node draws from a buffer and so makes fastest. */
+export const newId = (): string => randomUUID().slice(-12);
 
 /** One tab or process. It outlives its socket: a command waits for the next connection, and is sent again on it. */
 export class Session {
@@ -34,7 +37,8 @@ export class Session {
   mocks: Mock[] = [];
   #peer: Peer | undefined;
   #hasEnded = false;
-  readonly #waiting = new Map<string, { command: Command; settle(reply: Omit<Reply, 'type' | 'id'>): void }>();
+  readonly #notices: Notice[] = [];
+  readonly #waiting = new Map<string, { command: Command; settle(reply: Answer): void }>();
 
   constructor(
     readonly id: string,
@@ -52,6 +56,7 @@ export class Session {
     Object.assign(this, { document, status, kind });
     this.#peer = peer;
     previous?.close();
+    this.#sendNotices();
     for (const { command, settle } of this.#waiting.values()) {
       // The last document began this action and left before it could answer. The same document would answer from memory.
       const wasPerformed =
@@ -88,7 +93,7 @@ export class Session {
     this.lastAskedAt = Date.now();
     const command: Command = { type: 'command', id: newId(), name, args };
     return new Promise((resolve, reject) => {
-      const settle = ({ result, error }: Omit<Reply, 'type' | 'id'>) => {
+      const settle = ({ result, error }: Answer) => {
         clearTimeout(timer);
         this.#waiting.delete(command.id);
         if (error) reject(new Refused(error.code, error.message, error.details));
@@ -99,7 +104,18 @@ export class Session {
       const timer = setTimeout(() => settle({ error: { code: 'gone', message } }), waitMs);
       this.#waiting.set(command.id, { command, settle });
       if (this.#hasEnded) this.end();
-      else this.#peer?.send(command);
+      this.#sendNotices();
+      this.#peer?.send(command);
     });
+  }
+
+  /** Sends a command that needs no answer: soon, or just before the next one. So it delays no reply to an agent. */
+  tell<Name extends CommandName>(name: Name, args: CommandArgs<Name>): void {
+    if (this.#notices.push({ type: 'notice', name, args }) === 1)
+      setTimeout(() => this.#sendNotices(), NOTICE_DELAY_MS).unref();
+  }
+
+  #sendNotices(): void {
+    if (this.#peer) for (const notice of this.#notices.splice(0)) this.#peer.send(notice);
   }
 }

@@ -2,13 +2,13 @@ import { readFileSync } from 'node:fs';
 import websocket from '@fastify/websocket';
 import { fastify, type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
 import { distFile } from '../../adapters/package-files.ts';
-import { LIMITS, SDK_ASSETS, SOCKET_PATH, VERSION } from '../../schema/constants.ts';
+import { CALLS_PATH, LIMITS, SDK_ASSETS, SOCKET_PATH, VERSION } from '../../schema/constants.ts';
 import { serveConnection } from '../bridge/connection.ts';
 import { summaryOf } from '../bridge/sessions.ts';
 import type { Dashboard } from '../dashboard/dashboard.ts';
 import { routeDashboard } from '../dashboard/routes.ts';
-import { answerCall } from '../tools/dispatch.ts';
 import { accessChecks } from './access.ts';
+import { serveCalls } from './calls.ts';
 import { refreshConfig, type Services } from './services.ts';
 
 export interface Lifetime {
@@ -37,20 +37,6 @@ function serveSdk(app: FastifyInstance, services: Services): void {
   });
   for (const name of SDK_ASSETS)
     app.get(`/${name}`, (_request, reply) => script(reply, readFileSync(distFile(name), 'utf8')));
-}
-
-/** The answer is lines of JSON: any progress notes, then the outcome. Closing the request cancels the call. */
-async function serveCall(request: FastifyRequest, reply: FastifyReply, services: Services): Promise<void> {
-  const { raw } = reply.hijack();
-  const cancel = new AbortController();
-  raw.on('close', () => raw.writableEnded || cancel.abort());
-  raw.setHeader('content-type', 'application/x-ndjson');
-  const outcome = await answerCall(services, request.body, {
-    signal: cancel.signal,
-    commit: () => new Promise((done) => raw.write('{"committed":true}\n', done)),
-    progress: (progress) => raw.write(`${JSON.stringify({ progress })}\n`),
-  });
-  raw.end(`${JSON.stringify(outcome)}\n`);
 }
 
 export async function createHttpServer(services: Services, lifetime: Lifetime): Promise<FastifyInstance> {
@@ -91,12 +77,7 @@ export async function createHttpServer(services: Services, lifetime: Lifetime): 
   await app.register(async (tools) => {
     tools.addHook('onRequest', guard(access.tools));
     tools.addHook('onRequest', async () => lifetime.touch());
-    tools.post('/call', (request, reply) => serveCall(request, reply, services));
-    // An agent's MCP front holds this open, so that even its sudden death is noticed.
-    tools.get<{ Params: { agent: string } }>('/presence/:agent', ({ params }, reply) => {
-      const { raw } = reply.hijack();
-      raw.on('close', () => services.sessions.emit('agentLeft', params.agent)).flushHeaders();
-    });
+    tools.get(CALLS_PATH, { websocket: true }, (socket) => serveCalls(socket, services, lifetime.touch));
     await tools.register(async (mcp) => {
       // The transport reads the body itself, and so answers a bad one as the protocol asks.
       mcp.removeAllContentTypeParsers();

@@ -44,10 +44,7 @@ export class LiveWindow {
   close(): void {
     if (this.#isClosed) return;
     this.#isClosed = true;
-    // After the reply, which should not wait for this.
-    setImmediate(
-      () => this.session.isConnected && void this.session.send('closeWindow', { id: this.id }).catch(() => {}),
-    );
+    this.session.tell('closeWindow', { id: this.id });
   }
 
   async decide({ timeoutMs, isRecorded, skipsUnclaimed, signal, ...asked }: Asked): Promise<Ruled> {

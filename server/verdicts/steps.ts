@@ -65,8 +65,12 @@ export async function perform(
   const page = isNative ? await requirePage(services, session, 'Native input') : undefined;
   const id = newId();
   const waitMs = Math.min(timeoutMs, TARGET_WAIT_MS);
-  const sinceOf = () => services.log.latest(session.id, 'action.started', 20).find(({ data }) => data.id === id)?.seq;
   const head = services.log.head;
+  const sinceOf = () => {
+    for (const { seq, type, data } of services.log.read({ session: session.id, since: head }))
+      if (type === 'action.started' && data.id === id) return seq;
+    return undefined;
+  };
   const { document } = session;
   const sending =
     step.action === 'navigate'
