@@ -40,6 +40,7 @@ export default defineConfig(async ({ mode }) => ({
       endToEnd('verdicts', 'cases', { maxConcurrency: 4, testTimeout: 2 * MINUTE }),
       endToEnd('gate', 'gate', { testTimeout: 4 * MINUTE }),
       { ...endToEnd('faults', 'stress', { fileParallelism: false }), mode },
+      endToEnd('manual', 'manual', { testTimeout: 3 * MINUTE }),
       endToEnd('firefox', 'firefox'),
       endToEnd('inspector', 'inspector', { hookTimeout: 5 * MINUTE }),
       // In these two, each file's first hook installs or builds an app.

@@ -1,16 +1,16 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import { BIN, type Project } from './project.ts';
+import type { Project } from './project.ts';
 
 export type Reply = ReturnType<typeof JSON.parse>;
 /** Calls a tool by its name without the prefix, and returns its JSON; a refusal comes back as `{ error }`. */
 export type Call = (tool: string, args?: object) => Promise<Reply>;
 
 /** A real MCP client on `reticle mcp`. */
-export async function connectAgent({ root, env }: Project): Promise<{ client: Client; call: Call }> {
+export async function connectAgent({ root, env, bin }: Project): Promise<{ client: Client; call: Call }> {
   const client = new Client({ name: 'example-agent', version: '1' });
-  await client.connect(new StdioClientTransport({ command: process.execPath, args: [BIN, 'mcp'], cwd: root, env }));
+  await client.connect(new StdioClientTransport({ command: process.execPath, args: [bin, 'mcp'], cwd: root, env }));
   return { client, call: callerOf(client) };
 }
 

@@ -61,6 +61,11 @@ export class Project {
     return project;
   }
 
+  /** The command line of the package that the project has installed. */
+  get bin(): string {
+    return join(this.root, 'node_modules/reticle/dist/cli.js');
+  }
+
   /** It exists once a daemon has started. */
   get pairingToken(): string {
     return this.read('../home/.reticle/pairing-token');
@@ -94,7 +99,7 @@ export class Project {
     return new Promise((done) => {
       execFile(
         process.execPath,
-        [BIN, ...args],
+        [this.bin, ...args],
         { cwd: this.root, env: this.env, maxBuffer: 2 ** 28 },
         (error, stdout, stderr) => done({ code: error ? Number(error.code ?? -1) : 0, stdout, stderr }),
       );

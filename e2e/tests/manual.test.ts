@@ -1,29 +1,13 @@
-// The manual's links, commands and examples.
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+// What can be told of the manual by reading it. `npm run test:manual` runs its examples.
+import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { expect, it } from 'vitest';
+import { BLOCKS, inManual, isChecked, PAGES, textOf } from '../testing/manual.ts';
 import { PACKAGE } from '../testing/project.ts';
-import { startRig, type Rig } from '../testing/rig.ts';
-
-const paths = [
-  'README.md',
-  ...readdirSync(join(PACKAGE, 'docs'))
-    .filter((name) => name.endsWith('.md'))
-    .map((name) => `docs/${name}`),
-];
-const textOf = (path) => readFileSync(join(PACKAGE, path), 'utf8');
-const inManual = (pattern) =>
-  paths.flatMap((path) => [...textOf(path).matchAll(pattern)].map((match) => ({ path, match })));
-
-let rig: Rig;
-beforeAll(async () => {
-  rig = await startRig();
-});
-afterAll(() => rig?.stop());
 
 it('links only to pages and headings that exist, and the README to every page', () => {
-  const isBroken = ({ path, match: [, file, heading] }) => {
-    const target = file ? join(dirname(path), file) : path;
+  const isBroken = ({ page, match: [, file, heading] }) => {
+    const target = file ? join(dirname(page), file) : page;
     if (!existsSync(join(PACKAGE, target))) return true;
     const headings = [...textOf(target).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
       title
@@ -36,9 +20,9 @@ it('links only to pages and headings that exist, and the README to every page', 
   expect(
     inManual(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g)
       .filter(isBroken)
-      .map(({ path, match }) => `${path}: ${match[0]}`),
+      .map(({ place, match }) => `${place}: ${match[0]}`),
   ).toEqual([]);
-  expect(paths.slice(1).filter((path) => !textOf('README.md').includes(`(${path})`))).toEqual([]);
+  expect(PAGES.slice(1).filter((path) => !textOf('README.md').includes(`(${path})`))).toEqual([]);
 });
 
 it('names only scripts, commands and options that exist', () => {
@@ -48,7 +32,7 @@ it('names only scripts, commands and options that exist', () => {
 
   // That page is generated from the command line itself.
   const sections = textOf('docs/cli.md').split(/^##+ /m);
-  const uses = inManual(/(?:^|`)reticle (\w+)([^`\n]*)/gm).filter(({ path }) => path !== 'docs/cli.md');
+  const uses = inManual(/(?:^|`)reticle (\w+)([^`\n]*)/gm).filter(({ page }) => page !== 'docs/cli.md');
   const unknown = uses.flatMap(({ match: [whole, command, rest] }) => {
     const help = sections.filter((section) => new RegExp(`^\\W*(reticle )?${command}\\b`).test(section)).join('');
     const options = rest.split(' -- ')[0].match(/--[a-z-]+/g) ?? [];
@@ -58,32 +42,11 @@ it('names only scripts, commands and options that exist', () => {
   expect(unknown).toEqual([]);
 });
 
-it("runs the agent guide's calls, in order", async () => {
-  const tab = await rig.open();
-  const replies = [];
-  for (const [, tool, args] of textOf('docs/agent-guide.md').matchAll(/```json reticle_(\w+)\n([^`]*)```/g))
-    replies.push(await tab.call(tool, JSON.parse(args)));
-  expect(replies).toMatchObject([
-    { verified: 'yes' },
-    { verified: 'yes' },
-    { calls: expect.any(Array) },
-    { assertions: { grade: 'asserted' } },
-  ]);
+it('names only source files that exist', () => {
+  const named = inManual(/`((?:schema|sdk|server|plugins|adapters|scripts|e2e|\.ci)\/[\w./-]*)`/g);
+  expect(named.filter(({ match: [, path] }) => !existsSync(join(PACKAGE, path))).map(({ place }) => place)).toEqual([]);
 });
 
-it('runs every SQL example', async () => {
-  const examples = inManual(/["`](select [^"`]+ from [^"`]+)["`]/g).map(({ match }) =>
-    match[1].replace('select db, ', 'select '),
-  );
-  expect(examples.length).toBeGreaterThan(3);
-  for (const sql of examples) expect(await rig.call('sql', { sql }), sql).not.toHaveProperty('error');
-});
-
-it('accepts every example of .reticle.json', async () => {
-  const examples = inManual(/```json \.reticle\.json\n([^`]*)```/g);
-  expect(examples.length).toBeGreaterThan(0);
-  for (const { match } of examples) {
-    rig.project.write('.reticle.json', match[1]);
-    expect(await rig.call('tools'), match[1]).not.toHaveProperty('error');
-  }
+it('labels each block with a kind that e2e/testing/manual.ts knows', () => {
+  expect(BLOCKS.filter(({ label }) => !isChecked(label)).map(({ place, label }) => `${place} ${label}`)).toEqual([]);
 });
