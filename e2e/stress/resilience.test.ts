@@ -1,4 +1,5 @@
 // `npm run soak` runs these at full length.
+import { execFileSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -102,6 +103,23 @@ it(`loses and doubles nothing over ${LOAD.kills} kills of the daemon`, LONG, asy
   ).toEqual([{ rows: ticks, once: ticks }]);
   expect(await sql(`select count(*) as clicks from actions where ${ofTab}`)).toEqual([{ clicks: await saves() }]);
   expect((await tab.call('flow', { action: 'load', flowName: 'save' })).error).toBeUndefined();
+  expect(await auditCode()).toBe(0);
+  await tab.close();
+});
+
+it.runIf(process.platform === 'linux')('loses nothing while the disk is full, and says what is wrong', async () => {
+  const tab = await rig.open();
+  const { pid } = await rig.project.json('status');
+  const limitFiles = (bytes) => execFileSync('prlimit', [`--pid=${pid}`, `--fsize=${bytes}:`]);
+  limitFiles(0);
+  await tab.page.evaluate(() => stress.burst(1000));
+  const { error } = await tab.call('assert', { predicate: { signal: 'tick' } });
+  limitFiles('unlimited');
+  expect(error).toMatch(/\.reticle cannot be written.*disk space/);
+
+  const ticks = `select count(*) as n from signals where name = 'tick' and session = '${tab.sessionId}'`;
+  await expect.poll(() => sql(ticks), { timeout: 30_000 }).toEqual([{ n: 1000 }]);
+  expect(await tab.call('act_and_wait', click('Save', { signal: 'saved' }))).toMatchObject({ verified: 'yes' });
   expect(await auditCode()).toBe(0);
   await tab.close();
 });

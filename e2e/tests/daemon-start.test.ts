@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, it } from 'vitest';
@@ -56,6 +56,24 @@ it('sets a damaged log aside, and tells the agent', async () => {
   expect(JSON.parse((await call()).stdout).notice).toContain('damaged');
   const aside = readdirSync(join(project.root, '.reticle')).find((name) => name.includes('damaged'));
   expect(readFileSync(join(project.root, '.reticle', aside), 'utf8')).toBe('garbage '.repeat(1000));
+});
+
+it('sets aside a log whose damage shows only in use', async () => {
+  await project.cli('call', 'feedback', '{"kind":"idea","text":"before"}');
+  await project.cli('stop');
+  await eventually(() => !existsSync(join(project.root, '.reticle/reticle.db-wal')));
+  // The head of the page that holds the table of events.
+  const path = join(project.root, '.reticle/reticle.db');
+  const [{ rootpage }] = await project.json('query', "select rootpage from sqlite_schema where name = 'events'");
+  const spoiled = readFileSync(path).fill(0xff, (rootpage - 1) * 4096, (rootpage - 1) * 4096 + 100);
+  writeFileSync(path, spoiled);
+
+  const give = () => project.json('call', 'feedback', '{"kind":"bug","text":"after"}');
+  await eventually(async () => (await give()).notice?.includes('damaged'));
+  const aside = readdirSync(join(project.root, '.reticle')).find((name) => /damaged.*db$/.test(name));
+  // Opening a log counts as a change in its header.
+  const withoutHeader = (bytes) => bytes.subarray(100);
+  expect(withoutHeader(readFileSync(join(project.root, '.reticle', aside))).equals(withoutHeader(spoiled))).toBe(true);
 });
 
 // Permissions bind root, which CI may be, only once it has given up the capability to override them.

@@ -13,67 +13,69 @@ export const PROJECT = '';
 type NewEvent = EventBody & Partial<Pick<ReportedEvent, 'n' | 'cause' | 'background'>> & { at: number };
 type Listener = (appended: StoredEvent[]) => void;
 
+/** Returns the transaction that stores a batch, without its repeats, and folds it into the projections. */
+function prepareAppend(db: Db, redactor: Redactor) {
+  const project = prepareProjections(db);
+  const insert = db
+    .insert(events)
+    .values(placeholders('session', 'document', 'n', 'at', 'type', 'cause', 'background', 'data'))
+    .prepare();
+  const isDocument = and(
+    eq(deliveries.session, sql.placeholder('session')),
+    eq(deliveries.document, sql.placeholder('document')),
+  );
+  const delivered = db.select({ n: deliveries.n }).from(deliveries).where(isDocument).prepare();
+  const markDelivered = db
+    .insert(deliveries)
+    .values(placeholders('session', 'document', 'n', 'seq'))
+    .onConflictDoUpdate({ target: [deliveries.session, deliveries.document], set: placeholders('n', 'seq') })
+    .prepare();
+
+  return db.$client.transaction((session: string, document: string | undefined, batch: NewEvent[]) => {
+    const stored: StoredEvent[] = [];
+    let last = document === undefined ? 0 : (delivered.get({ session, document })?.n ?? 0);
+    for (const { n, at, type, cause, background, data: raw } of batch) {
+      if (n !== undefined && n <= last) continue;
+      last = n ?? last;
+      const data = redactor.redact(raw);
+      const row = {
+        session,
+        document,
+        n,
+        at,
+        type,
+        cause,
+        background: background ? 1 : 0,
+        data: JSON.stringify(data),
+      };
+      const event = {
+        seq: Number(insert.run(row).lastInsertRowid),
+        session,
+        at,
+        type,
+        cause,
+        background,
+        data,
+      } as StoredEvent;
+      project(event);
+      stored.push(event);
+    }
+    if (document !== undefined && stored.length > 0)
+      markDelivered.run({ session, document, n: last, seq: stored.at(-1)?.seq });
+    return stored;
+  });
+}
+
 /** The only way into the log: secrets are replaced, then a batch and its projections commit together. */
 export class EventLog extends LogReader {
+  /** Why the latest append failed, if it did. */
+  failure: unknown;
   readonly #listeners = new Set<Listener>();
-  readonly #append: (session: string, document: string | undefined, batch: NewEvent[]) => StoredEvent[];
+  readonly #transaction: ReturnType<typeof prepareAppend>;
 
   constructor(db: Db, redactor: Redactor) {
     super(db);
-    const project = prepareProjections(db);
-    const insert = db
-      .insert(events)
-      .values(placeholders('session', 'document', 'n', 'at', 'type', 'cause', 'background', 'data'))
-      .prepare();
-    const isDocument = and(
-      eq(deliveries.session, sql.placeholder('session')),
-      eq(deliveries.document, sql.placeholder('document')),
-    );
-    const delivered = db.select({ n: deliveries.n }).from(deliveries).where(isDocument).prepare();
-    const markDelivered = db
-      .insert(deliveries)
-      .values(placeholders('session', 'document', 'n', 'seq'))
-      .onConflictDoUpdate({ target: [deliveries.session, deliveries.document], set: placeholders('n', 'seq') })
-      .prepare();
-
-    const transaction = db.$client.transaction((session: string, document: string | undefined, batch: NewEvent[]) => {
-      const stored: StoredEvent[] = [];
-      let last = document === undefined ? 0 : (delivered.get({ session, document })?.n ?? 0);
-      for (const { n, at, type, cause, background, data: raw } of batch) {
-        if (n !== undefined && n <= last) continue;
-        last = n ?? last;
-        const data = redactor.redact(raw);
-        const row = {
-          session,
-          document,
-          n,
-          at,
-          type,
-          cause,
-          background: background ? 1 : 0,
-          data: JSON.stringify(data),
-        };
-        const event = {
-          seq: Number(insert.run(row).lastInsertRowid),
-          session,
-          at,
-          type,
-          cause,
-          background,
-          data,
-        } as StoredEvent;
-        project(event);
-        stored.push(event);
-      }
-      if (document !== undefined && stored.length > 0)
-        markDelivered.run({ session, document, n: last, seq: stored.at(-1)?.seq });
-      return stored;
-    });
-    this.#append = (session, document, batch) => {
-      const stored = transaction.immediate(session, document, batch);
-      if (stored.length > 0) for (const listener of this.#listeners) listener(stored);
-      return stored;
-    };
+    this.#transaction = prepareAppend(db, redactor);
   }
 
   /** Appends what a subject has reported. Events that are in the log already are passed over. */
@@ -96,5 +98,19 @@ export class EventLog extends LogReader {
   subscribe(listener: Listener): () => void {
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);
+  }
+
+  #append(session: string, document: string | undefined, batch: NewEvent[]): StoredEvent[] {
+    let stored: StoredEvent[];
+    try {
+      stored = this.#transaction.immediate(session, document, batch);
+    } catch (error) {
+      this.failure = error;
+      throw error;
+    }
+    if (stored.length === 0) return stored;
+    this.failure = undefined;
+    for (const listener of this.#listeners) listener(stored);
+    return stored;
   }
 }

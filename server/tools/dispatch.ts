@@ -5,9 +5,9 @@ import { isRecord } from '../../schema/matching.ts';
 import { MaybeString, Strict } from '../../schema/shapes.ts';
 import { UserError } from '../../schema/user-error.ts';
 import { validate } from '../../schema/validation.ts';
-import type { Session } from '../bridge/session.ts';
+import { Refused, type Session } from '../bridge/session.ts';
 import { whyNoSession } from '../bridge/why-no-session.ts';
-import { explainFailure } from '../daemon/failures.ts';
+import { explainFailure, whyUnwritable } from '../daemon/failures.ts';
 import { refreshConfig, type Services } from '../daemon/services.ts';
 import { bareName, PREFIX, toolNamed } from './catalog.ts';
 import { GROUPS, impliedRead } from './groups.ts';
@@ -103,6 +103,10 @@ export async function answerCall(services: Services, request: unknown, caller: C
       },
     };
   } catch (error) {
+    // While the log takes no events, a page cannot stay connected. That is not the page's fault.
+    const unwritable =
+      error instanceof Refused && error.code === 'gone' && whyUnwritable(services.root, services.log.failure);
+    if (unwritable) return { error: unwritable };
     if (error instanceof UserError)
       return { ...redactor.redact({ error: error.message, details: error.details }), ...(await news()) };
     return { error: caller.signal.aborted ? 'The call was cancelled.' : explainFailure(services, error) };
