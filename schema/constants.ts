@@ -16,6 +16,8 @@ export const SOURCE_ATTRIBUTE = 'data-reticle-source';
 export const OWN_ATTRIBUTE = 'data-reticle-ui';
 /** The query parameter that asks a plugin to load a worker behind the prelude; its value is the worker's type. */
 export const WORKER_PARAMETER = 'reticle-worker';
+/** In the socket's URL: the page is served by webpack, whose edits the daemon must watch for itself. */
+export const WEBPACK_PARAMETER = 'webpack';
 
 /** A cause stops being work once the delays that led to it add up to more than this. */
 export const WORK_HORIZON_MS = 1000;

@@ -16,9 +16,9 @@ __attribute__((constructor)) static void announce(void) { node_module_register(&
 let app;
 afterEach(() => app?.remove());
 
-/** Puts pnpm on the path of the project's commands. */
-async function providePnpm() {
-  await app.run('npm install --prefix tools pnpm@12', app.scratch);
+/** Puts a package manager on the path of the project's commands. */
+async function provide(tool) {
+  await app.run(`npm install --prefix tools ${tool}`, app.scratch);
   app.env.PATH = `${join(app.scratch, 'tools/node_modules/.bin')}:${app.env.PATH}`;
 }
 
@@ -46,7 +46,7 @@ it('has types that need no library that the package does not bring', async () =>
 
 it('under pnpm, names the blocked build and a module for another Node, and then gives a yes', async () => {
   app = new GeneratedApp();
-  await Promise.all([app.generate(CREATE), providePnpm()]);
+  await Promise.all([app.generate(CREATE), provide('pnpm@12')]);
   // pnpm counts a blocked build as a failed install.
   await app.attempt(`pnpm add -D "${process.env.RETICLE_TARBALL}"`);
   const cli = 'node node_modules/reticle/dist/cli.js';
@@ -71,7 +71,7 @@ it.each(['npm', 'pnpm'])(
     await app.generate(CREATE);
     const url = `git+${pathToFileURL(PACKAGE).href.replace(/\/$/, '')}`;
     if (manager === 'pnpm') {
-      await providePnpm();
+      await provide('pnpm@12');
       const commit = (await app.run('git rev-parse HEAD', PACKAGE)).trim();
       await app.run(`pnpm add -D "--allow-build=reticle@${url}#${commit}" --allow-build=better-sqlite3 "${url}"`);
     } else await app.run(`npm install -D "${url}"`);

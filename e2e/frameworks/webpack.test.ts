@@ -1,5 +1,4 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { eventually } from '../testing/rig.ts';
 import { click, GeneratedApp, text, TRACES } from './testing/generated-app.ts';
 
 const app = new GeneratedApp();
@@ -16,7 +15,7 @@ it('goes from init to a yes with the right line', async () => {
   expect((await app.init()).verdict).toMatchObject({ verified: 'yes', source: app.placeOf(HOME, '<h1') });
 });
 
-it('proves a click, and is never yes while the build fails', async () => {
+it('proves a click, judges the new code after an edit, and is never yes while the build fails', async () => {
   const page =
     "import React from 'react';\nexport default () => <button onClick={(event) => event.target.after('Done')}>Go</button>;";
   app.write(HOME, page);
@@ -24,12 +23,16 @@ it('proves a click, and is never yes while the build fails', async () => {
   await call('navigate', { url, timeout_ms: 60_000 });
   expect(await click(call, 'Go', text('Done'))).toMatchObject({ verified: 'yes' });
 
-  const verdict = () => call('assert', { predicate: text('Done') });
+  for (const word of ['Second', 'Third', 'Fourth', 'Fifth']) {
+    app.write(HOME, page.replace('Done', `${word} done`));
+    expect(await click(call, 'Go', text(word))).toMatchObject({ verified: 'yes' });
+  }
+
   app.write(HOME, `${page}\nconst const`);
-  await eventually(async () => JSON.stringify(await verdict()).includes(`${HOME}:3`));
-  expect((await verdict()).verified).not.toBe('yes');
+  const verdict = await call('assert', { predicate: text('Done'), timeout_ms: 60_000 });
+  expect(verdict.verified).not.toBe('yes');
+  expect(JSON.stringify(verdict)).toContain(`${HOME}:3`);
   app.write(HOME, page.replace('Go<', 'Run<'));
-  await eventually(async () => JSON.stringify(await call('snapshot')).includes('Run'));
   expect(await click(call, 'Run', text('Done'))).toMatchObject({ verified: 'yes' });
 });
 

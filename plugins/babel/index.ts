@@ -3,10 +3,10 @@ import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { readConfig } from '../../adapters/config.ts';
 import { reportKey } from '../../adapters/credentials.ts';
-import { runningDaemon } from '../../adapters/daemon-client.ts';
+import { runningDaemon } from '../../adapters/running-daemon.ts';
 import { isDependency, pathFrom } from '../../adapters/paths.ts';
 import { findRoot } from '../../adapters/project.ts';
-import { DEFAULT_PORT, SOCKET_PATH, SOURCE_ATTRIBUTE } from '../../schema/constants.ts';
+import { DEFAULT_PORT, SOCKET_PATH, SOURCE_ATTRIBUTE, WEBPACK_PARAMETER } from '../../schema/constants.ts';
 import { isCustomElement, reachesDom } from '../stamps/dom-tags.ts';
 
 type Babel = ConfigAPI & typeof import('@babel/core');
@@ -30,9 +30,9 @@ function wantsAddress(path: NodePath<Types.CallExpression>): boolean {
   return !options || (options.type === 'ObjectExpression' && options.properties.every(isOther));
 }
 
-function addressOf(root: string) {
+function addressOf(root: string, query: string) {
   const port = process.env.RETICLE_PORT ?? readConfig(root).port ?? runningDaemon(root)?.port ?? DEFAULT_PORT;
-  return { url: `ws://127.0.0.1:${port}${SOCKET_PATH}`, token: reportKey(root) };
+  return { url: `ws://127.0.0.1:${port}${SOCKET_PATH}${query}`, token: reportKey(root) };
 }
 
 function plugin(babel: Babel): PluginObj {
@@ -44,7 +44,7 @@ function plugin(babel: Babel): PluginObj {
     underWebpack ? template.expression.ast`process.env.NODE_ENV === 'production' ? {} : ${fields}` : fields;
 
   function connectOptions(root: string): Types.Expression {
-    const address = types.valueToNode(addressOf(root));
+    const address = types.valueToNode(addressOf(root, underWebpack ? `?${WEBPACK_PARAMETER}` : ''));
     if (!underWebpack) return address;
     const webpack = template.expression.ast`{ root: ${types.stringLiteral(root)}, hot: import.meta.webpackHot }`;
     return types.objectExpression([...address.properties, types.objectProperty(types.identifier('webpack'), webpack)]);

@@ -9,6 +9,7 @@ import { Inbound, type Batch } from '../../schema/wire.ts';
 import { explainFailure } from '../daemon/failures.ts';
 import type { Services } from '../daemon/services.ts';
 import { acknowledgements } from './acknowledgements.ts';
+import type { EditBarrier } from './edit-barrier.ts';
 import { eventAllowance } from './rate-limit.ts';
 import type { Peer, Session } from './session.ts';
 
@@ -34,10 +35,11 @@ function checkEvents({ events }: Batch): void {
   }
 }
 
-export function serveConnection(socket: WebSocket, services: Services): void {
+export function serveConnection(socket: WebSocket, services: Services, barrier?: EditBarrier): void {
   const { sessions, log, redactor, refusals, framePasses } = services;
   const isWithinRate = eventAllowance();
-  const peer: Peer = { send: (message) => socket.send(JSON.stringify(message)), close: () => socket.close() };
+  const direct: Peer = { send: (message) => socket.send(JSON.stringify(message)), close: () => socket.close() };
+  const peer = barrier?.(direct) ?? direct;
   const acknowledge = acknowledgements(peer);
   const helloTimer = setTimeout(() => socket.close(CLOSE_RETRY, 'no hello'), HELLO_WAIT_MS).unref();
   let session: Session | undefined;

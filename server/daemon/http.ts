@@ -2,8 +2,9 @@ import { readFileSync } from 'node:fs';
 import websocket from '@fastify/websocket';
 import { fastify, type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
 import { distFile } from '../../adapters/package-files.ts';
-import { CALLS_PATH, LIMITS, SDK_ASSETS, SOCKET_PATH, VERSION } from '../../schema/constants.ts';
+import { CALLS_PATH, LIMITS, SDK_ASSETS, SOCKET_PATH, VERSION, WEBPACK_PARAMETER } from '../../schema/constants.ts';
 import { serveConnection } from '../bridge/connection.ts';
+import { editBarrier } from '../bridge/edit-barrier.ts';
 import { summaryOf } from '../bridge/sessions.ts';
 import type { Dashboard } from '../dashboard/dashboard.ts';
 import { routeDashboard } from '../dashboard/routes.ts';
@@ -70,8 +71,9 @@ export async function createHttpServer(services: Services, lifetime: Lifetime): 
   routeDashboard(app, loadDashboard);
 
   const admitSubject: Check = (request) => (refreshConfig(services), access.reports(request));
-  app.get(SOCKET_PATH, { websocket: true, onRequest: guard(admitSubject) }, (socket) =>
-    serveConnection(socket, services),
+  const barrier = editBarrier(services);
+  app.get(SOCKET_PATH, { websocket: true, onRequest: guard(admitSubject) }, (socket, { query }) =>
+    serveConnection(socket, services, WEBPACK_PARAMETER in (query as object) ? barrier : undefined),
   );
 
   await app.register(async (tools) => {
