@@ -21,12 +21,18 @@ import { observeRoute } from './observers/route.ts';
 import { observeDemonstration } from './panel/demonstration.ts';
 import { isolatePanel, loadPanel } from './panel/loader.ts';
 import { Patches } from './patch.ts';
-import { report, setSink } from './report.ts';
+import { report, setSink, type Report } from './report.ts';
 import { observeStores } from './stores/stores.ts';
 import { carry, discardHandoff, receiveHandoff, sendHandoff } from './transport/handoff.ts';
 import { Outbox } from './transport/outbox.ts';
 import { dialDaemon, pageLink } from './transport/page-link.ts';
 import { toData, toText } from './values.ts';
+
+/** Leaving makes the browser fail requests whose real outcome nobody here will learn, and Firefox and WebKit reject their promises. */
+function isCutShort({ type, data }: Report): boolean {
+  if (type === 'request.ended') return data.status === undefined && data.error !== undefined;
+  return type === 'error.uncaught' && /^TypeError: (NetworkError|Load failed)/.test(data.text);
+}
 
 function createRuntime(options: ConnectOptions): Runtime {
   locateAssets(options);
@@ -41,9 +47,7 @@ function createRuntime(options: ConnectOptions): Runtime {
   let isEmbedded = false;
 
   setSink((event, like, cause) => {
-    // Leaving makes the browser fail requests whose real outcome nobody here will learn.
-    if (event.type === 'request.ended' && event.data.status === undefined && event.data.error && isLeaving())
-      return false;
+    if (isLeaving() && isCutShort(event)) return false;
     const body = event.type === 'request.started' ? event.data.body : undefined;
     const background = typeof like === 'string' ? isBackground(cause, like, body) : like;
     outbox.add(event, cause.chain.id, background);

@@ -52,7 +52,7 @@ it('does not take a request that a reload cuts short for a failure', async () =>
   await tab.page.evaluate(() => {
     const button = Object.assign(document.createElement('button'), { textContent: 'Refresh' });
     button.onclick = () => {
-      fetch('/slow').catch(() => {});
+      void fetch('/slow');
       const xhr = new XMLHttpRequest();
       xhr.open('GET', '/slow');
       xhr.send();
@@ -67,4 +67,25 @@ it('does not take a request that a reload cuts short for a failure', async () =>
     timeout_ms,
   });
   expect(verdict, JSON.stringify(verdict)).toMatchObject({ verified: 'yes' });
+});
+
+it.each([
+  ['{"ok":true}', 'yes'],
+  ['{"ok":false}', 'no'],
+])('reads the answer %s to a write, though the page leaves as it comes', async (body, verified) => {
+  const own = await rig.open();
+  await own.page.route('**/write', (route) => route.fulfill({ body, contentType: 'application/json' }));
+  await own.page.evaluate(() => {
+    const button = Object.assign(document.createElement('button'), { textContent: 'Leave' });
+    button.onclick = () => fetch('/write', { method: 'POST' }).then(() => location.assign('/?left'));
+    document.body.append(button);
+  });
+  const verdict = await own.call('act_and_wait', {
+    target: { role: 'button', name: 'Leave' },
+    action: 'click',
+    until: { route: 'left' },
+    timeout_ms,
+  });
+  await own.close();
+  expect(verdict, JSON.stringify(verdict)).toMatchObject({ verified });
 });

@@ -5,7 +5,7 @@ import { noteEdit } from './changes.ts';
 import { fire, firePicked } from './events.ts';
 import { isGecko } from './gecko.ts';
 import { noteLength } from './min-length.ts';
-import { withoutBeforeInput } from './webkit.ts';
+import { endTyping, isWebKit, withoutBeforeInput } from './webkit.ts';
 
 export type Field = HTMLInputElement | HTMLTextAreaElement;
 
@@ -52,16 +52,19 @@ function insertLines(field: HTMLTextAreaElement, inputType: Edit, lines: string)
   fire(field, 'InputEvent', 'input', { inputType, data, cancelable: false });
 }
 
-export function edit(el: Element, inputType: Edit, data?: string): void {
-  if (!takesText(el)) return;
+/** True if the browser made the edit, and false if the page refused it or made it in its own way. */
+export function edit(el: Element, inputType: Edit, data?: string): boolean {
+  if (!takesText(el)) return false;
   const selection = isTextField(el) ? null : selectionOf(el);
   const targetRanges = selection?.rangeCount ? [new StaticRange(selection.getRangeAt(0))] : [];
   if (isTextField(el)) noteEdit(el);
-  if (!fire(el, 'InputEvent', 'beforeinput', { inputType, data, targetRanges })) return;
+  if (!fire(el, 'InputEvent', 'beforeinput', { inputType, data, targetRanges })) return false;
+  if (isWebKit && selection?.rangeCount && /^insert(Paragraph|LineBreak)$/.test(inputType)) endTyping(selection);
   const text = is(el, 'input') ? data?.replace(/\r?\n/g, ' ') : data;
   if (is(el, 'textarea') && data?.includes('\n')) insertLines(el, inputType, data);
   else withoutBeforeInput(realmOf(el), () => el.ownerDocument.execCommand(COMMANDS[inputType], false, text));
   if (isTextField(el)) noteLength(el);
+  return true;
 }
 
 /** Sets a value past the setter that React puts on the element, so that React sees it as new. */

@@ -23,13 +23,13 @@ async function fillEditor(editor: Element, value: string, pace: Pace): Promise<v
     if (!value) await command(BACKSPACE, () => edit(editor, 'deleteContentBackward'));
   }
   for (const [index, line] of value.split(/\r\n?|\n/).entries()) {
-    if (index > 0) {
-      edit(editor, 'insertParagraph');
-      await pace();
-    }
-    if (line) edit(editor, 'insertText', line);
+    // An editor that takes the break for itself has to draw it. One that reads the DOM would drop an empty last line.
+    if (index > 0 && !edit(editor, 'insertParagraph')) await pace();
+    if (!line) continue;
+    edit(editor, 'insertText', line);
     await pace();
   }
+  await pace();
 }
 
 /** Replaces what a field holds in one edit. */

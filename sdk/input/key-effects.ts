@@ -121,7 +121,7 @@ let clipboard: DataTransfer | undefined;
 function useClipboard(el: Element, type: 'copy' | 'cut' | 'paste'): void {
   if (type !== 'paste') clipboard = new DataTransfer();
   if (!clipboard || !fire(el, 'ClipboardEvent', type, { clipboardData: clipboard })) return;
-  if (type === 'paste') return edit(el, 'insertFromPaste', clipboard.getData('text/plain'));
+  if (type === 'paste') return void edit(el, 'insertFromPaste', clipboard.getData('text/plain'));
   if (is(el, 'input') && el.type === 'password') return;
   const selected = selectionOf(el)?.toString() ?? '';
   clipboard.setData('text/plain', selected);
@@ -155,7 +155,7 @@ export function afterKeyDown(el: Element, chord: Chord): void {
 
 export function afterKeyPress(el: Element, { key, modifiers }: Chord): void {
   if (key !== 'Enter') {
-    if (!is(el, 'select')) return edit(el, 'insertText', key);
+    if (!is(el, 'select')) return void edit(el, 'insertText', key);
     const starts = ({ label }: HTMLOptionElement) => label.toLowerCase().startsWith(key.toLowerCase());
     return chooseOption(el, (options, at) => options.slice(at + 1).find(starts) ?? options.find(starts));
   }

@@ -1,4 +1,4 @@
-// WebKit does two things for a script that other engines leave to it, and each would then happen twice.
+// Where WebKit treats a script's input otherwise than the other engines do.
 
 export const isWebKit = navigator.vendor.startsWith('Apple');
 
@@ -8,6 +8,13 @@ export function withoutBeforeInput(view: EventTarget, command: () => unknown): v
   view.addEventListener('beforeinput', swallow, true);
   command();
   view.removeEventListener('beforeinput', swallow, true);
+}
+
+/** Once an editor has redrawn the text that was just typed, WebKit ignores a line break until the selection is set anew. */
+export function endTyping(selection: Selection): void {
+  const range = selection.getRangeAt(0);
+  selection.removeAllRanges();
+  selection.addRange(range);
 }
 
 /** WebKit gives any key event its default effect, so it is cancelled once the app has had its say. False if the app cancelled it. */

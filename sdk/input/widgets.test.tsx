@@ -165,6 +165,9 @@ test.each(Object.keys(editors))('the %s editor takes fill, type, keys and clear'
   const editor = { role: 'textbox', scope: '#editor' };
   await act('fill', editor, { value: 'Old\ntext' });
   await expect.poll(read).toBe('Old\ntext');
+  await act('fill', editor, { value: 'One\n\ntwo' });
+  // A blank line in a plain element reads as two.
+  await expect.poll(read).toMatch(name === 'plain' ? /^One\n\n+two$/ : /^One\n\ntwo$/);
   await act('fill', editor, { value: 'Hello' });
   await expect.poll(read).toBe('Hello');
   await act('click', 'other');

@@ -1,4 +1,5 @@
-import { safely } from '../native.ts';
+import { isGecko } from '../input/gecko.ts';
+import { pause, safely } from '../native.ts';
 import type { Patches, Realm } from '../patch.ts';
 import { toText } from '../values.ts';
 import { readRequest, sentText } from './bodies.ts';
@@ -6,6 +7,9 @@ import { trackBodyStreams } from './body-stream.ts';
 import { intercept, mockFetch } from './mocks.ts';
 import { absoluteUrl, beginRequest, networkErrors, type Outcome } from './request.ts';
 import { watchResponse } from './response.ts';
+
+/** Firefox cuts off every body when the page navigates, as an app may do once its write is answered. So a short one is read first. */
+const BODY_HEAD_START_MS = 25;
 
 export function observeFetch(realm: Realm, patches: Patches): void {
   function begin([input, init]: Parameters<typeof fetch>) {
@@ -21,13 +25,13 @@ export function observeFetch(realm: Realm, patches: Patches): void {
       );
     const mock = intercept(method, url);
     const request = beginRequest({ method, url, via: 'fetch', body: sentText(init?.body) }, mock !== undefined);
-    return { request, url, late, mock, signal: init?.signal === undefined ? given?.signal : init.signal };
+    return { request, method, url, late, mock, signal: init?.signal === undefined ? given?.signal : init.signal };
   }
 
   patches.method(realm, 'fetch', (call, args) => {
     const begun = safely(() => begin(args));
     if (!begun) return call();
-    const { request, url, late, mock, signal } = begun;
+    const { request, method, url, late, mock, signal } = begun;
     const end = (outcome: Outcome) => request.end({ ...outcome, ...late });
     // A timeout aborts too, but the app did not choose that outcome.
     const isCancelled = () => signal?.aborted === true && (signal.reason as Error | undefined)?.name !== 'TimeoutError';
@@ -35,9 +39,13 @@ export function observeFetch(realm: Realm, patches: Patches): void {
       isCancelled() ? { cancelled: true } : { ok: false, error: toText(error) };
     return (mock ? mockFetch(realm, mock, { url, signal, send: call }) : call()).then(
       (response) => {
-        safely(() => watchResponse(response, { request, url, end, failureOf }));
-        request.resume(response.status >= 400);
-        return response;
+        const reading = safely(() => watchResponse(response, { request, url, end, failureOf }));
+        const handOver = () => {
+          request.resume(response.status >= 400);
+          return response;
+        };
+        if (!isGecko || method === 'GET') return handOver();
+        return Promise.race([reading, pause(BODY_HEAD_START_MS)]).then(handOver);
       },
       (error: unknown) => {
         if (typeof error === 'object' && error) networkErrors.add(error);

@@ -41,7 +41,8 @@ function followEvents(copy: Response, head: Outcome, stop: AbortSignal, exchange
     .finally(() => finishTask(live));
 }
 
-export function watchResponse(response: Response, exchange: Exchange): void {
+/** Resolves when the request has ended. */
+export function watchResponse(response: Response, exchange: Exchange): Promise<void> | void {
   const { request, end, failureOf } = exchange;
   const head = headOf(response);
   const hasFailed = head.ok === false;
@@ -60,7 +61,7 @@ export function watchResponse(response: Response, exchange: Exchange): void {
     textual && isReadWhole(response)
       ? readWhole(copy)
       : drain(copy, { textual, onChunk: () => request.resume(hasFailed), stop: stop.signal });
-  void afterAppHasAnswer()
+  return afterAppHasAnswer()
     .then(read)
     .then(
       (text) => end({ ...head, body: text || undefined }),
