@@ -14,7 +14,7 @@ const withoutPolyfills: Plugin = {
 
 // Gzipped, its output is 1 KB smaller than rolldown's own, and 4 KB smaller than esbuild's.
 const minified = async (code: string, module: boolean) =>
-  (await minify(code, { ecma: 2022, module, compress: { passes: 3 } })).code;
+  (await minify(code, { ecma: 2022, module, compress: { passes: 3, sequences: false } })).code;
 
 /**
  * The two share their modules, but the first must be a classic script to run before the app's, and such a script exports
@@ -31,6 +31,7 @@ export async function buildPageScript(): Promise<Record<'page.js' | 'extras.js',
     plugins: [withoutPolyfills],
     output: {
       format: 'cjs',
+      minify: { compress: true, mangle: false },
       minifyInternalExports: true,
       generatedCode: { symbols: false },
       chunkFileNames: '[name].js',

@@ -3,7 +3,6 @@ import type { Actions } from './actions.ts';
 import { rootCause } from './cause/cause.ts';
 import { buildStatus } from './claims/build.ts';
 import type { Windows } from './claims/windows.ts';
-import { explore } from './dom/explore.ts';
 import { query } from './dom/query.ts';
 import { snapshot, wholeOutline } from './dom/snapshot.ts';
 import { loadExtras, type Extras } from './extras/load.ts';
@@ -44,7 +43,6 @@ const ownCommands = (actions: Actions, windows: Windows): CommandHandlers => ({
   snapshot: whenCurrent(snapshot),
   query: whenCurrent(query),
   outline: whenCurrent(wholeOutline),
-  explore: whenCurrent(({ scope, limit, attrs }) => ({ controls: explore(scope, limit, attrs) })),
   sourceMap: async ({ url }) => ({ map: await sourceMapOf(url) }),
   act: (command) => actions.act(command),
   navigate: (command) => actions.navigate(command),
@@ -62,6 +60,9 @@ const ownCommands = (actions: Actions, windows: Windows): CommandHandlers => ({
   scrollTo: whenCurrent(async ({ container, maxScrolls, ...row }) =>
     (await loadExtras()).scrollTo(row, { container, maxScrolls }, pause),
   ),
+  explore: whenCurrent(async ({ scope, limit, attrs }) => ({
+    controls: (await loadExtras()).explore(scope, limit, attrs),
+  })),
   animations: extra(({ readAnimations }) => readAnimations),
   awaitLateWork: extra(({ awaitLateWork }) => awaitLateWork),
   confine: order(async ({ forMs }) => (await loadExtras()).confine(forMs)),

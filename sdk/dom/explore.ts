@@ -1,20 +1,12 @@
 import type { ElementInfo } from '../../schema/elements.ts';
+import { isClickable } from './clickable.ts';
 import { describe } from './describe.ts';
 import { scopeRoots } from './find.ts';
 import { onePass } from './pass.ts';
 import { isControl } from './roles.ts';
 import { selectAll } from './roots.ts';
 import { isDisabled, isInert } from './states.ts';
-import { is, parentOf, styleOf } from './tree.ts';
 import { isVisible } from './visibility.ts';
-
-/** Whether an element with no control's role still invites a click. */
-export function isClickable(el: Element): boolean {
-  if (is(el, 'label') || is(el, 'body')) return false;
-  const parent = parentOf(el);
-  const points = styleOf(el).cursor === 'pointer' && !(parent && styleOf(parent).cursor === 'pointer');
-  return points || el.matches('[onclick],[draggable=true]');
-}
 
 /** The controls that a user could operate now, in tree order, up to `most`. */
 export const explore = onePass((scope?: string, most: number = 500, attrs?: string[]): ElementInfo[] => {

@@ -1,7 +1,7 @@
 // Writes what a user sees as indented lines, and stops walking once the budget is spent.
 import { normalize } from '../../schema/matching.ts';
 import { chartFaults } from './chart-faults.ts';
-import { isClickable } from './explore.ts';
+import { isClickable } from './clickable.ts';
 import { shownValue } from './fields.ts';
 import { labelsOf, nameOf } from './names.ts';
 import { refOf } from './refs.ts';

@@ -2,6 +2,7 @@
 export { awaitLateWork } from '../cause/late-work.ts';
 export { changeClock } from '../clock/command.ts';
 export { capture } from '../desktop/capture.ts';
+export { explore } from '../dom/explore.ts';
 export { inspect } from '../dom/inspect.ts';
 export { layout } from '../dom/layout.ts';
 export { scrollTo } from '../dom/scroll-to.ts';
@@ -13,7 +14,7 @@ export { EXTRA_PLANS } from '../input/extra-plans.ts';
 export { planGesture } from '../input/gesture.ts';
 export { readAnimations } from '../observers/animation-list.ts';
 export { confine } from '../observers/confinement.ts';
-export { pick } from '../panel/pick.ts';
+export { hostPanel } from '../panel/hosting.ts';
 export { Recorder } from '../panel/recorder.ts';
 export { indexedContents } from '../stores/indexed-contents.ts';
 export { readState } from '../stores/read-state.ts';
