@@ -1,21 +1,19 @@
 // Hides the secrets in an app's own data: its values, and the texts that may hold more data.
 import { unescape } from 'node:querystring';
 import { isRecord, parseJson } from '../../schema/matching.ts';
+import { hideNested } from './json-fragments.ts';
 import type { KnownSecrets } from './known-secrets.ts';
 import { mapChildren, MOST_DEPTH } from './map-children.ts';
-import { MARK, type Hide } from './marks.ts';
+import { HOLDS_NOTHING, MARK, type Hide } from './marks.ts';
 import { NamedValues } from './named-values.ts';
 import type { SecretNames, Secrecy } from './secret-names.ts';
 import { hideShapes, looksRandom, SHAPE_HINT } from './secret-shapes.ts';
 
-const HOLDS_NOTHING = new RegExp(String.raw`^(\*|${MARK}|…\[cut \d+\]|)$`);
 const PLAIN_KEY = /^([A-Za-z_$]{1,32}|\d{1,12})$/;
 /** An encoded separator: the text has a URL, JSON or a header inside a URL. */
 const ENCODED_STRUCTURE = /%(2[025F]|3[AD])/i;
 const URL_COMPONENT = /[\w.~%+*!-]{8,}/g;
 const BETWEEN_MARKS = new RegExp(`(${MARK})`);
-/** A line, split where JSON could start in it. */
-const BRACKETED = /^(.*?)(\{".*|\[["[{].*)$/gm;
 /** A number that JavaScript would round, or a string, so that the digits in one are passed over. */
 const LONG_NUMBER = /"(?:[^"\\]|\\.)*"|(?<![\d.])\d{16,}(?![\d.eE])/g;
 const TOKEN = /^[\w.~+/=|-]{1,4096}$/;
@@ -62,12 +60,8 @@ export class DataScrubber {
     if (!this.#hint.test(text) && !this.known.isIn(text)) return text;
     const json = this.#json(text, depth);
     if (json !== undefined) return json;
-    const lines = text.replace(BRACKETED, (line, before: string, rest: string) => {
-      const end = Math.max(rest.lastIndexOf('}'), rest.lastIndexOf(']')) + 1;
-      const inner = this.#json(rest.slice(0, end), depth);
-      return inner === undefined ? line : before + inner + rest.slice(end);
-    });
-    const unnamed = this.#named.hideIn(hideShapes(this.known.hideIn(lines), this.hide));
+    const unknown = this.known.hideIn(hideNested(text, this.names, this.hide));
+    const unnamed = this.#named.hideIn(hideShapes(unknown, this.hide));
     return this.#urlComponents(unnamed, depth);
   }
 

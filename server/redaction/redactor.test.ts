@@ -40,6 +40,9 @@ describe('hides', () => {
     ['a key of an object', { data: { cache: { [`/me?token=${S}`]: 1 } } }],
     ['nested JSON in a log line', { text: `state {"credentials":{"first":"${S}"}} saved` }],
     ['a line of a stream', { body: `event: a\ndata: {"fields":[{"name":"pin","value":"${S}"}]}\n\n` }],
+    ['a list in a cut body', { body: `{"a":[1],"apiKeys":[{"of":"]","is":"x"},{"is":"${S}…[cut 9]` }],
+    ['the second object of a log line', { text: `{"a":1} {"secrets":{"db":"${S}"}}` }],
+    ['logged entries', { text: `headers [["accept","*/*"],["x-api-key","${S}"]]` }],
     ['a logged token', { text: `got token ${S}` }],
     ["another scheme's header", { text: `Authorization: Token ${S}` }],
     ['a key that the page shows', { text: `Your API key: ${S}` }],
@@ -144,6 +147,15 @@ describe('leaves', () => {
     expect(redact(shape)).toBe(shape);
   });
 
+  it('the rest of a cut body, and its cut mark', () => {
+    const { body } = redact({ body: '{"secrets":["a"],"b":["c"],"passwords":["d…[cut 9]' });
+    expect(body).toMatch(/^\{"secrets":\["\[REDACTED:\w+\]"\],"b":\["c"\],"passwords":\["\[REDACTED:\w+\]…\[cut 9\]$/);
+  });
+
+  it('the cut mark after a secret that was cut', () => {
+    expect(redact({ body: `{"password":"${S}…[cut 9]` }).body).toMatch(/\]…\[cut 9\]$/);
+  });
+
   it('the id of a session in a route', () => {
     expect(redact({ data: { sessionId: S, link: `/chat/${S}` } }).data.link).toBe(`/chat/${S}`);
   });
@@ -180,10 +192,23 @@ it('changes nothing the second time, and never its input', () => {
 });
 
 // Each of these takes minutes if a pattern starts over at every position, and the test then runs out of time.
-it.each([':a', '://a', 'eyJ-', 'token ', 'key="', '{"', '%25', 'name="a" ', '<a>', 'Basic a', '…', ' ', '\\'])(
-  'reads a megabyte of %j in one pass',
-  (unit) => {
-    const { text } = knowing('tiger "lily').redact({ text: `${unit.repeat(2 ** 20 / unit.length)} pin=${S}` });
-    expect(text).not.toContain(S);
-  },
-);
+it.each([
+  ':a',
+  '://a',
+  'eyJ-',
+  'token ',
+  'key="',
+  '{"',
+  '"secret":[',
+  '[["a","',
+  '%25',
+  'name="a" ',
+  '<a>',
+  'Basic a',
+  '…',
+  ' ',
+  '\\',
+])('reads a megabyte of %j in one pass', (unit) => {
+  const { text } = knowing('tiger "lily').redact({ text: `${unit.repeat(2 ** 20 / unit.length)} pin=${S}` });
+  expect(text).not.toContain(S);
+});
