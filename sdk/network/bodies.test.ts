@@ -44,11 +44,20 @@ test.each([
   ['as JSON', (response) => response.json()],
   ['by its stream', (response) => new Response(response.body).text()],
   ['through a clone', (response) => response.clone().text()],
+  ['as text', (response) => response.text()],
+  ['as bytes', (response) => response.arrayBuffer()],
+  ['late', (response) => fetch('data:,').then(() => response.json())],
   ['not at all', () => {}],
 ])('reports the answer when the app reads it %s', async (_how, read) => {
   await read(await fetch(endpoint(), { method: 'POST', body: 'é' }));
   await expect.poll(() => events.at(-1).type).toBe('request.ended');
   expect(JSON.parse(lastBody('request.ended'))).toMatchObject({ received: 'é' });
+});
+
+test('leaves a claim on a body that went straight to a cache unknown', async () => {
+  const cache = await caches.open('bodies');
+  await cache.put('/kept', await fetch(endpoint()));
+  expect(match(lastBody('request.ended'), { received: '' }, true)).toBeUndefined();
 });
 
 test('reports the body that a Request holds', async () => {

@@ -1,14 +1,13 @@
 import { LIMITS } from '../../schema/constants.ts';
-import { cut, cutMark } from '../../schema/matching.ts';
+import { cutMark } from '../../schema/matching.ts';
 import { tagOf, toText } from '../values.ts';
 
 /** How much of a response is searched for an error payload. */
-const MOST_READ_CHARS = 8 * 1024 * 1024;
+export const MOST_READ_CHARS = 8 * 1024 * 1024;
 
 // Taken before the wrappers, which would count these reads as the app's.
 const { getReader } = ReadableStream.prototype;
 const { text: requestText } = Request.prototype;
-const { text: responseText } = Response.prototype;
 const { read, cancel } = ReadableStreamDefaultReader.prototype;
 
 export const isTextual = (contentType: string | null): boolean =>
@@ -61,10 +60,6 @@ export async function drain({ body }: Body, { textual, onChunk, stop }: Reading)
   }
   return textual ? text + (unread ? cutMark(unread) : '') : cutMark(bytes);
 }
-
-/** Reads the SDK's own copy of a response in one piece. */
-export const readWhole = (copy: Response): Promise<string> =>
-  responseText.call(copy).then((text) => cut(text, MOST_READ_CHARS));
 
 /** Reads a copy of the body that a `Request` holds. */
 export function readRequest(request: Request): Promise<string> {

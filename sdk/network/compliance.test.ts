@@ -12,6 +12,14 @@ describe('fetch', () => {
     note(await outcomeOf(() => response.text()));
   });
 
+  complies('fails to parse what is not JSON, and reads no body twice', async (note) => {
+    for (const plan of ['error-page', '204', 'lines-cut', '200']) {
+      const response = await fetch(endpoint(plan));
+      note(await outcomeOf(() => response.json()), response.bodyUsed, response.body?.locked);
+      note(await outcomeOf(() => response.json()));
+    }
+  });
+
   complies('sends each kind of body as it is', async (note) => {
     for (const body of ['é', new URLSearchParams({ a: 'b c' }), new Blob(['blob']), new Uint8Array([104, 105])])
       note(await (await fetch(endpoint(), post(body))).json());

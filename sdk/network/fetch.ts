@@ -3,7 +3,7 @@ import { pause, safely } from '../native.ts';
 import type { Patches, Realm } from '../patch.ts';
 import { toText } from '../values.ts';
 import { readRequest, sentText } from './bodies.ts';
-import { trackBodyStreams } from './body-stream.ts';
+import { trackBodyReads } from './body-reads.ts';
 import { intercept, mockFetch } from './mocks.ts';
 import { absoluteUrl, beginRequest, networkErrors, type Outcome } from './request.ts';
 import { watchResponse } from './response.ts';
@@ -32,20 +32,24 @@ export function observeFetch(realm: Realm, patches: Patches): void {
     const begun = safely(() => begin(args));
     if (!begun) return call();
     const { request, method, url, late, mock, signal } = begun;
-    const end = (outcome: Outcome) => request.end({ ...outcome, ...late });
+    let onEnd: (() => void) | undefined;
+    const end = (outcome: Outcome) => {
+      request.end({ ...outcome, ...late });
+      onEnd?.();
+    };
     // A timeout aborts too, but the app did not choose that outcome.
     const isCancelled = () => signal?.aborted === true && (signal.reason as Error | undefined)?.name !== 'TimeoutError';
     const failureOf = (error: unknown): Outcome =>
       isCancelled() ? { cancelled: true } : { ok: false, error: toText(error) };
     return (mock ? mockFetch(realm, mock, { url, signal, send: call }) : call()).then(
       (response) => {
-        const reading = safely(() => watchResponse(response, { request, url, end, failureOf }));
+        const ending = isGecko && method !== 'GET' ? new Promise<void>((done) => (onEnd = done)) : undefined;
+        safely(() => watchResponse(response, { request, url, end, failureOf }));
         const handOver = () => {
           request.resume(response.status >= 400);
           return response;
         };
-        if (!isGecko || method === 'GET') return handOver();
-        return Promise.race([reading, pause(BODY_HEAD_START_MS)]).then(handOver);
+        return ending ? Promise.race([ending, pause(BODY_HEAD_START_MS)]).then(handOver) : handOver();
       },
       (error: unknown) => {
         if (typeof error === 'object' && error) networkErrors.add(error);
@@ -56,5 +60,5 @@ export function observeFetch(realm: Realm, patches: Patches): void {
     );
   });
 
-  trackBodyStreams(realm, patches);
+  trackBodyReads(realm, patches);
 }

@@ -1,10 +1,12 @@
-// Follows a fetched response to the end of its body, on a copy.
+// Follows a fetched response to the end of its body.
 import { createParser } from 'eventsource-parser';
+import { cut, cutMark } from '../../schema/matching.ts';
 import { enter, spent } from '../cause/cause.ts';
 import { finishTask, startTask } from '../cause/work.ts';
+import { safely } from '../native.ts';
 import { tagsOfResponse } from './backend-tags.ts';
-import { drain, isTextual, readWhole } from './bodies.ts';
-import { isReadWhole, onBodyCancel } from './body-stream.ts';
+import { drain, isTextual, MOST_READ_CHARS } from './bodies.ts';
+import { followBody, watchBody } from './body-reads.ts';
 import { reportMessage } from './messages.ts';
 import type { OpenRequest, Outcome } from './request.ts';
 
@@ -41,33 +43,38 @@ function followEvents(copy: Response, head: Outcome, stop: AbortSignal, exchange
     .finally(() => finishTask(live));
 }
 
-/** Resolves when the request has ended. */
-export function watchResponse(response: Response, exchange: Exchange): Promise<void> | void {
+export function watchResponse(response: Response, exchange: Exchange): void {
   const { request, end, failureOf } = exchange;
   const head = headOf(response);
   const hasFailed = head.ok === false;
   const contentType = response.headers.get('content-type');
-  const copy = response.clone();
-  const stop = new AbortController();
-  onBodyCancel(response, () => {
-    end({ ...head, cancelled: !hasFailed || undefined });
-    stop.abort();
-  });
-  if (contentType?.toLowerCase().includes('text/event-stream')) return followEvents(copy, head, stop.signal, exchange);
-
   const textual = isTextual(contentType);
-  // Reading by chunks costs a tenth of a small request, and is needed only while the app may stream or cancel the body.
-  const read = () =>
-    textual && isReadWhole(response)
-      ? readWhole(copy)
-      : drain(copy, { textual, onChunk: () => request.resume(hasFailed), stop: stop.signal });
-  return afterAppHasAnswer()
-    .then(read)
-    .then(
+  const isEventStream = contentType?.toLowerCase().includes('text/event-stream');
+  let stop: AbortController | undefined;
+
+  const endWith = (reading: Promise<string>) =>
+    reading.then(
       (text) => end({ ...head, body: text || undefined }),
       (error: unknown) => end(failureOf(error)),
     );
-}
 
-/** Code that awaits the fetch runs in the next microtask. */
-const afterAppHasAnswer = (): Promise<void> => Promise.resolve().then();
+  function follow(text?: Promise<string>): void {
+    // The browser has taken the body in a way that no wrapper sees, as for a cache.
+    if (!text && response.bodyUsed) return end({ ...head, body: cutMark(0) });
+    if (text) return void endWith(text.then((whole) => cut(whole, MOST_READ_CHARS)));
+    stop = new AbortController();
+    if (isEventStream) return followEvents(response.clone(), head, stop.signal, exchange);
+    void endWith(drain(response.clone(), { textual, onChunk: () => request.resume(hasFailed), stop: stop.signal }));
+  }
+
+  watchBody(response, {
+    follow,
+    onCancel() {
+      end({ ...head, cancelled: !hasFailed || undefined });
+      stop?.abort();
+    },
+  });
+  // A copy costs a tenth of a small request, so the app gets two microtasks in which to ask for the text itself.
+  if (isEventStream || !textual) followBody(response);
+  else queueMicrotask(() => queueMicrotask(() => safely(() => followBody(response))));
+}
