@@ -164,4 +164,6 @@ it('judges the new code after an edit with inject: false too', async () => {
     rig.project.write('src/Label.jsx', label(word));
     expect(await shows(word)).toMatchObject({ verified: 'yes' });
   }
+  // The bundled SDK holds its extras itself.
+  expect(await rig.call('inspect', { target: { text: 'seventh' } })).toHaveProperty('styles');
 });

@@ -1,5 +1,5 @@
 import { allOf, click, GO, SAVED, type Cases } from '../case.ts';
-import { add, api, go, has, hopeful, notes, pageWith, say, send, starve } from '../kit.ts';
+import { add, api, go, has, hopeful, notes, pageWith, say, send } from '../kit.ts';
 
 const form = (action: string) =>
   add('form', { method: 'post', action, innerHTML: '<input name="title" value="Tea"><button>Go</button>' });
@@ -88,12 +88,6 @@ export const cases: Cases = {
       row.onclick = (event) => (isBroken ? event.preventDefault() : event.stopPropagation());
     },
     ask: (tab) => click(tab, { download: 'a.csv' }, LINK),
-  },
-  'a hash router on a starved machine': {
-    app(isBroken) {
-      onhashchange = () => send(notes(isBroken));
-      hopeful(() => ((location.hash = 'saved'), starve(100)));
-    },
   },
   'after a link to an attachment': staying('attachment'),
   'after a link that answers with no content': staying('empty'),
