@@ -23,6 +23,21 @@ export interface Pair {
   beside: number;
 }
 
+/** Takes the two figures in alternating order. Run 0 warms up, and is left out. */
+export async function pairsOf(
+  runs: number,
+  measures: Record<keyof Pair, (run: number) => Promise<number>>,
+): Promise<Pair[]> {
+  const pairs: Pair[] = [];
+  for (let run = 0; run <= runs; run++) {
+    const pair = { value: 0, beside: 0 };
+    for (const side of run % 2 ? (['value', 'beside'] as const) : (['beside', 'value'] as const))
+      pair[side] = await measures[side](run);
+    if (run > 0) pairs.push(pair);
+  }
+  return pairs;
+}
+
 /** The pair whose ratio is the median. */
 export const medianPair = (pairs: Pair[]): Pair =>
   pairs.toSorted((a, b) => a.value / a.beside - b.value / b.beside)[pairs.length >> 1]!;

@@ -4,10 +4,10 @@ import { gzipSync } from 'node:zlib';
 import type { Browser } from 'playwright-core';
 import { Project } from '../testing/project.ts';
 import { launchBrowser } from '../testing/rig.ts';
-import { median, race, timed, type Benchmark } from './measure.ts';
+import { medianPair, pairsOf, timed, type Benchmark, type Pair } from './measure.ts';
 
 const COMPONENTS = 1000;
-const COLD_RUNS = 7;
+const COLD_RUNS = 9;
 const HOT_RUNS = 31;
 
 const component = (index: number, title = `Card ${index}`) => `import { useState } from 'react';
@@ -52,7 +52,9 @@ async function open(project: Project, browser: Browser) {
     await page.goto(origin, { timeout: 120_000 });
     await page.waitForSelector(`#title-${COMPONENTS - 1}`);
   });
-  async function edit(run: number): Promise<void> {
+  async function edit(run: number): Promise<number> {
+    // The watcher drops an edit that follows the last one too closely.
+    await sleep(150);
     const shown = page.evaluate(() =>
       new Promise((done) =>
         new MutationObserver(done).observe(document.getElementById('title-500')!, {
@@ -63,8 +65,10 @@ async function open(project: Project, browser: Browser) {
       ).then(() => {}),
     );
     await page.evaluate('0');
-    project.write('src/Card500.tsx', component(500, `Edit ${run}`));
-    await shown;
+    return timed(() => {
+      project.write('src/Card500.tsx', component(500, `Edit ${run}`));
+      return shown;
+    });
   }
   return { ms, origin, edit, close: () => page.close().then(() => project.stopServing()) };
 }
@@ -76,31 +80,26 @@ const benchmark: Benchmark = async (report) => {
     launchBrowser(),
   ]);
   try {
-    const cold = new Map<Project, number[]>([
-      [wired, []],
-      [bare, []],
-    ]);
-    // The first run bundles the dependencies and starts the daemon.
-    for (let run = 0; run <= COLD_RUNS; run++) {
-      for (const [project, times] of cold) {
-        const { ms, close } = await open(project, browser);
-        if (run > 0) times.push(ms);
-        await close();
-      }
-    }
-    const row = (name: string, value: number, without: number) =>
-      report({ name, value, unit: 'ms', beside: { name: 'no plugin', value: without }, most: 1.1 });
-    row('Cold start to a rendered page', median(cold.get(wired)!), median(cold.get(bare)!));
+    const row = (name: string, pairs: Pair[]) => {
+      const { value, beside } = medianPair(pairs);
+      report({ name, value, unit: 'ms', beside: { name: 'no plugin', value: beside }, most: 1.1 });
+    };
+    const coldStart = (project: Project) => async () => {
+      const { ms, close } = await open(project, browser);
+      await close();
+      return ms;
+    };
+    // The run that warms up bundles the dependencies and starts the daemon.
+    row(
+      'Cold start to a rendered page',
+      await pairsOf(COLD_RUNS, { value: coldStart(wired), beside: coldStart(bare) }),
+    );
 
     const [withPlugin, without] = [await open(wired, browser), await open(bare, browser)];
-    // The watcher drops an edit that follows the last one too closely.
-    const hot = await race(HOT_RUNS, {
-      withPlugin: withPlugin.edit,
-      rest: () => sleep(150),
-      without: without.edit,
-      again: () => sleep(150),
-    });
-    row('Hot update, from the write to the page', hot.withPlugin, hot.without);
+    row(
+      'Hot update, from the write to the page',
+      await pairsOf(HOT_RUNS, { value: withPlugin.edit, beside: without.edit }),
+    );
 
     const script = await (await fetch(`${withPlugin.origin}/@reticle/page.js`)).text();
     report({ name: "The SDK's one request, gzipped", value: gzipSync(script).length / 1000, unit: 'KB', most: 60 });

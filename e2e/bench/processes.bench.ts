@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { isTagged, startBackend } from '../testing/backend.ts';
 import { PACKAGE, type Project } from '../testing/project.ts';
 import { SIGN_IN, startRig, type Rig } from '../testing/rig.ts';
-import { medianPair, race, type Pair, type Benchmark, type Row } from './measure.ts';
+import { medianPair, pairsOf, race, type Pair, type Benchmark, type Row } from './measure.ts';
 
 const PROMPT = `import { createInterface } from 'node:readline';
 let count = 0;
@@ -51,13 +51,9 @@ async function rounds(observed: string, bare: string, headers: string): Promise<
   const connectTo = (origin: string) =>
     Array.from({ length: LOAD.connections }, () => connect(Number(new URL(origin).port), '127.0.0.1').setNoDelay());
   const sockets = { value: connectTo(observed), beside: connectTo(bare) };
-  const pairs: Pair[] = [];
-  for (let round = 0; round <= LOAD.rounds; round++) {
-    const pair = { value: 0, beside: 0 };
-    for (const side of round % 2 ? (['value', 'beside'] as const) : (['beside', 'value'] as const))
-      pair[side] = await requestsPerSecond(sockets[side], request, round === 0 ? LOAD.warmUpMs : LOAD.roundMs);
-    if (round > 0) pairs.push(pair);
-  }
+  const rateOn = (own: Socket[]) => (round: number) =>
+    requestsPerSecond(own, request, round === 0 ? LOAD.warmUpMs : LOAD.roundMs);
+  const pairs = await pairsOf(LOAD.rounds, { value: rateOn(sockets.value), beside: rateOn(sockets.beside) });
   for (const socket of [...sockets.value, ...sockets.beside]) socket.destroy();
   return pairs;
 }
