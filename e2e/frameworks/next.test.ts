@@ -142,3 +142,12 @@ it('type-checks and builds with no trace of Reticle', async () => {
   expect(built).toContain('Count is');
   expect(TRACES.exec(built)?.[0]).toBeUndefined();
 });
+
+it.each([
+  ['NODE_ENV=development npm start', false],
+  ['NODE_ENV=test npm run dev', true],
+])('goes by the command and not by the environment: %s', async (command, hasSdk) => {
+  const { url } = await app.start(command);
+  const page = await (await fetch(url, { headers: { accept: 'text/html' } })).text();
+  expect([page.includes('<main'), page.includes('@reticle/page.js')]).toEqual([true, hasSdk]);
+});
