@@ -12,6 +12,8 @@ export * from './running-daemon.ts';
 /** A daemon's exit code when another one holds the project's lock. */
 export const EXIT_LOCKED = 75;
 const START_LIMIT_MS = 30_000;
+/** The only options that a daemon inherits: under Yarn's Plug'n'Play, Node cannot read this package without them. */
+const PLUG_AND_PLAY_OPTION = /--[\w-]+ ("[^"]*\.pnp\.[^"]*"|\S*\.pnp\.\S*)/g;
 
 const isListening = (port: number) =>
   new Promise<boolean>((done) => {
@@ -29,7 +31,7 @@ function launch(root: string, port: number | undefined): Promise<void> {
   const isPlainNode = !process.versions.electron && !process.versions.bun;
   const env = {
     ...process.env,
-    NODE_OPTIONS: '',
+    NODE_OPTIONS: process.env.NODE_OPTIONS?.match(PLUG_AND_PLAY_OPTION)?.join(' ') ?? '',
     ...(port && !process.env.RETICLE_PORT && { RETICLE_PORT: String(port) }),
   };
   const child = spawn(isPlainNode ? process.execPath : 'node', [distFile('daemon.js'), root], {

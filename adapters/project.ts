@@ -8,7 +8,7 @@ const IGNORED = ['/*', '!/flows/', '!/baselines/', '!/visual/', '/visual/*.curre
   '\n',
 );
 
-function nearestWith(folder: string, file: string): string | undefined {
+export function nearestWith(folder: string, file: string): string | undefined {
   if (existsSync(join(folder, file))) return folder;
   return dirname(folder) === folder ? undefined : nearestWith(dirname(folder), file);
 }

@@ -5,7 +5,7 @@ import { checkPackage, createPackageFromTarballData } from '@arethetypeswrong/co
 import { publint } from 'publint';
 import { afterEach, expect, it } from 'vitest';
 import { PACKAGE } from '../testing/project.ts';
-import { GeneratedApp } from './testing/generated-app.ts';
+import { click, GeneratedApp, text } from './testing/generated-app.ts';
 
 const tarball = () => new Uint8Array(readFileSync(process.env.RETICLE_TARBALL));
 const CREATE = 'npm create vite@9.4.1 app -- --template vanilla --no-interactive';
@@ -86,4 +86,53 @@ it('installs itself when init is run from a clone', async () => {
   expect(JSON.parse(await app.run(`node "${join(PACKAGE, 'dist/cli.js')}" init --yes --json`)).verdict).toMatchObject({
     verified: 'yes',
   });
+});
+
+/** Yarn has a registry of its own, and Plug'n'Play begins with its lockfile. */
+async function provideYarn(tool) {
+  await provide(tool);
+  app.env[tool === 'yarn@1' ? 'YARN_REGISTRY' : 'YARN_NPM_REGISTRY_SERVER'] = (
+    await app.run('npm config get registry')
+  ).trim();
+  app.env.YARN_ENABLE_TELEMETRY = '0';
+  app.write('yarn.lock', '');
+}
+
+it.each([
+  ['yarn', () => provideYarn('yarn@1')],
+  ['bun', () => provide('bun@1')],
+])('gives a yes when %s installs it', async (manager, provideManager) => {
+  app = new GeneratedApp();
+  await app.generate(CREATE);
+  await provideManager();
+  await app.run(`${manager} add -D "reticle@file:${process.env.RETICLE_TARBALL}"`);
+  expect(await app.run(`${manager} run reticle init --yes`)).toMatch(new RegExp(`with ${manager}.*\\nyes: `, 's'));
+});
+
+it("under Yarn's Plug'n'Play, names the blocked build, and then gives a yes and a server that an agent can start", async () => {
+  app = new GeneratedApp();
+  await app.generate(CREATE);
+  await provideYarn('@yarnpkg/cli-dist@4.19.0');
+  await app.run(`yarn add -D "reticle@file:${process.env.RETICLE_TARBALL}"`);
+  const { problem } = JSON.parse((await app.attempt('yarn reticle doctor --json')).stdout);
+  const [permission] = /"dependenciesMeta".*}/.exec(problem);
+  app.write('package.json', app.read('package.json').replace('{', `{ ${permission},`));
+  await app.run('yarn');
+  expect(JSON.parse(await app.run('yarn reticle init --yes --json')).verdict).toMatchObject({ verified: 'yes' });
+
+  const { url, call } = await app.start('yarn dev');
+  await call('navigate', { url, timeout_ms: 60_000 });
+  expect(await click(call, 'count is', text('count is 1'))).toMatchObject({ verified: 'yes' });
+  await app.run('yarn reticle stop');
+});
+
+it("under Yarn's Plug'n'Play, init from a clone registers a file that exists", async () => {
+  app = new GeneratedApp();
+  await app.generate(CREATE);
+  await provideYarn('@yarnpkg/cli-dist@4.19.0');
+  await app.run('yarn');
+  const cli = join(PACKAGE, 'dist/cli.js');
+  await app.run(`node "${cli}" init --yes`);
+  expect(JSON.parse(app.read('.mcp.json')).mcpServers.reticle.args).toEqual([cli, 'mcp']);
+  expect(await app.run(`node "${cli}" init --dry-run`)).toContain('Nothing to change');
 });

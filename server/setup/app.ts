@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, realpathSync, statSync, type Dirent } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { readJson } from '../../adapters/json-file.ts';
 import { pathFrom } from '../../adapters/paths.ts';
+import { nearestWith } from '../../adapters/project.ts';
 import { UserError } from '../../schema/user-error.ts';
 
 export type Bundler = 'vite' | 'next' | 'webpack' | 'none';
@@ -115,7 +116,6 @@ export function chooseApp(root: string, named: string | undefined): App {
 
 /** Where the app finds this package, as a path that does not change with its version. */
 export function installedFolder(folder: string): string | undefined {
-  const candidate = join(folder, 'node_modules', 'reticle');
-  if (existsSync(join(candidate, 'dist', 'daemon.js'))) return candidate;
-  return dirname(folder) === folder ? undefined : installedFolder(dirname(folder));
+  const owner = nearestWith(folder, 'node_modules/reticle/dist/daemon.js');
+  return owner && join(owner, 'node_modules', 'reticle');
 }

@@ -1,9 +1,11 @@
 import { packageFile } from '../../adapters/package-files.ts';
 
+const YARN_PERMISSION = '"dependenciesMeta": { "better-sqlite3": { "built": true } }';
+
 /** The cause and the fix, if the error is SQLite's native module failing to load. */
-export function nativeModuleProblem(message: string, folder = packageFile()): string | undefined {
-  const isPnpm = /[\\/]\.?pnpm[\\/]/.test(folder);
-  const rebuild = `${isPnpm ? 'pnpm' : 'npm'} rebuild better-sqlite3`;
+export function nativeModuleProblem(message: string): string | undefined {
+  const manager = /[\\/]\.?(pnpm|yarn)[\\/]/.exec(packageFile())?.[1] ?? 'npm';
+  const rebuild = `${manager} rebuild better-sqlite3`;
   if (/NODE_MODULE_VERSION|did not self-register/.test(message)) {
     return `better-sqlite3 was built for another version of Node than this one (${process.version}). Run \`${rebuild}\`.`;
   }
@@ -11,7 +13,9 @@ export function nativeModuleProblem(message: string, folder = packageFile()): st
     return `better-sqlite3 was built for another system. Run \`${rebuild}\`.`;
   }
   if (!message.includes('Could not locate the bindings file')) return undefined;
-  return isPnpm
-    ? "pnpm blocked better-sqlite3's build script. Run `pnpm approve-builds` and choose better-sqlite3."
-    : `better-sqlite3's build script did not run. Allow install scripts for it, then run \`${rebuild}\`.`;
+  if (manager === 'pnpm')
+    return "pnpm blocked better-sqlite3's build script. Run `pnpm approve-builds` and choose better-sqlite3.";
+  if (manager === 'yarn')
+    return `Yarn blocked better-sqlite3's build script. Add ${YARN_PERMISSION} to package.json, and run \`yarn\`.`;
+  return `better-sqlite3's build script did not run. Allow install scripts for it, then run \`${rebuild}\`.`;
 }

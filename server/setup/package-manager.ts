@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { type Agent, detect, resolveCommand } from 'package-manager-detector';
 import { distFile, packageFile } from '../../adapters/package-files.ts';
 import { pathFrom } from '../../adapters/paths.ts';
-import { findRoot } from '../../adapters/project.ts';
+import { findRoot, nearestWith } from '../../adapters/project.ts';
 import type { Launch } from './agents.ts';
 import { type App, dependsOn, installedFolder, isWorkspaceRoot, manifestIn } from './app.ts';
 
@@ -30,13 +30,15 @@ function ownOrigin(): string {
   return origin && /^(git|https?:|ssh:)/.test(origin) ? origin : `link:${folder}`;
 }
 
-const usesPlugAndPlay = () => process.versions.pnp !== undefined;
+/** Under Plug'n'Play there is no `node_modules`, and a package may be inside a zip file that only Yarn can open. */
+const usesPlugAndPlay = ({ folder }: App) => nearestWith(folder, '.pnp.cjs') !== undefined;
 
 /** The command that makes the package available to the app, if it is not yet. */
 export function installCommand(app: App, manager: Agent): CommandLine | undefined {
-  if (app.bundler === 'none' || usesPlugAndPlay() || installedFolder(app.folder)) return undefined;
-  if (dependsOn(app.manifest, 'reticle') && !existsSync(join(app.folder, 'node_modules')))
-    return commandLine(manager, 'install', []);
+  if (app.bundler === 'none' || installedFolder(app.folder)) return undefined;
+  const isListed = dependsOn(app.manifest, 'reticle');
+  if (usesPlugAndPlay(app) && (isListed || process.versions.pnp)) return undefined;
+  if (isListed && !existsSync(join(app.folder, 'node_modules'))) return commandLine(manager, 'install', []);
   const origin = ownOrigin();
   const spec = /^(pnpm|yarn)/.test(manager) ? origin : origin.replace(/^link:/, 'file:');
   const atRoot = isWorkspaceRoot(app.folder) ? WORKSPACE_ROOT_FLAGS[manager] : [];
@@ -45,8 +47,9 @@ export function installCommand(app: App, manager: Agent): CommandLine | undefine
 
 export function launchOf(root: string, app: App): Launch {
   const appRoot = findRoot(app.folder);
-  if (usesPlugAndPlay()) return { script: undefined, appRoot };
-  const expected = app.bundler === 'none' ? undefined : join(app.folder, 'node_modules', 'reticle');
+  if (process.versions.pnp) return { script: undefined, appRoot };
+  const expected =
+    app.bundler === 'none' || usesPlugAndPlay(app) ? undefined : join(app.folder, 'node_modules', 'reticle');
   const folder = installedFolder(app.folder) ?? expected;
   return { script: folder ? pathFrom(root, join(folder, 'dist', 'cli.js')) : distFile('cli.js'), appRoot };
 }
