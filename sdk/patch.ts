@@ -11,6 +11,7 @@ type Arguments<F> = F extends (...args: infer A) => unknown ? A : never;
 type MethodOf<T> = { [K in keyof T]-?: NonNullable<T[K]> extends Callable ? K : never }[keyof T];
 
 type Call = (args?: unknown[]) => unknown;
+type Wrapper = (call: Call, args: unknown[], receiver: unknown) => unknown;
 
 const deliberate = new WeakSet<object>();
 
@@ -18,20 +19,22 @@ const deliberate = new WeakSet<object>();
 export const forTheApp = (error: Error): Error => (deliberate.add(error), error);
 
 /** If the wrapper itself fails, the app gets what the original alone would have given it. */
-function guarded(original: Call, wrap: (call: Call) => unknown): unknown {
+function guarded(original: (args: unknown[]) => unknown, wrap: Wrapper, args: unknown[], receiver?: unknown): unknown {
   let outcome: { value: unknown } | { error: unknown } | undefined;
+  const call: Call = (given = args) => {
+    try {
+      outcome = { value: original(given) };
+      return outcome.value;
+    } catch (error) {
+      outcome = { error };
+      throw error;
+    }
+  };
   try {
-    return wrap((given) => {
-      try {
-        return (outcome = { value: original(given) }).value;
-      } catch (error) {
-        outcome = { error };
-        throw error;
-      }
-    });
+    return wrap(call, args, receiver);
   } catch (error) {
     if (deliberate.has(error as object)) throw error;
-    if (!outcome) return original();
+    if (!outcome) return original(args);
     if ('error' in outcome) throw outcome.error;
     return outcome.value;
   }
@@ -57,13 +60,11 @@ export class Patches {
     ) => unknown,
   ): void {
     this.#replace(owner, key, 'value', {
-      apply: (original, receiver: T, args: Arguments<NonNullable<T[K]>>) =>
-        this.signal.aborted
-          ? Reflect.apply(original, receiver, args)
-          : guarded(
-              (given = args) => Reflect.apply(original, receiver, given),
-              (call) => wrap(call as Parameters<typeof wrap>[0], args, receiver),
-            ),
+      apply: (original, receiver: T, args) => {
+        // A bound function adds no frame to the app's stack traces.
+        const run = Reflect.apply.bind(undefined, original, receiver);
+        return this.signal.aborted ? run(args) : guarded(run, wrap as unknown as Wrapper, args, receiver);
+      },
     });
   }
 
@@ -75,8 +76,8 @@ export class Patches {
   ): void {
     this.#replace(owner, key, 'value', {
       construct: (original, args, newTarget) => {
-        const make = (given: unknown[] = args) => Reflect.construct(original, given, newTarget) as object;
-        return this.signal.aborted ? make() : (guarded(make, (call) => wrap(call, args)) as object);
+        const make = (given: unknown[]) => Reflect.construct(original, given, newTarget) as object;
+        return this.signal.aborted ? make(args) : (guarded(make, wrap as Wrapper, args) as object);
       },
     });
   }

@@ -60,7 +60,7 @@ function createRuntime(options: ConnectOptions): Runtime {
     } else if (isEmbedded && (windows.isOpen || event.type === 'action.started')) {
       // The embedder may remove this frame at any moment.
       link.flush();
-    } else link.flushSoon();
+    } else link.flushSoon(background && event.type.startsWith('request.') ? 'routine' : 'news');
     return background;
   });
 

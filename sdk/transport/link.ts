@@ -5,7 +5,8 @@ import type { Answer, Command, Hello, Inbound, Notice, Outbound } from '../../sc
 import { Refusal } from '../refusal.ts';
 import type { Outbox } from './outbox.ts';
 
-const BATCH_EVERY_MS = 100;
+/** Each batch wakes four processes. A poll's requests decide no verdict, so they can wait for company. */
+const BATCH_WITHIN_MS = { news: 100, routine: 500 };
 const MOST_BUFFERED_BYTES = 8 * 1024 * 1024;
 const REMEMBERED_COMMANDS = 16;
 
@@ -33,7 +34,7 @@ export class Link {
   #isOpen = false;
   #isFresh = true;
   #isStopped = false;
-  #isFlushDue = false;
+  readonly #dueFlushes = new Set<keyof typeof BATCH_WITHIN_MS>();
   #failures = 0;
   readonly #replies = new Map<string, Promise<Answer>>();
 
@@ -75,10 +76,13 @@ export class Link {
     this.#socket?.close();
   }
 
-  flushSoon(): void {
-    if (this.#isFlushDue || !this.#isOpen) return;
-    this.#isFlushDue = true;
-    this.options.later(() => ((this.#isFlushDue = false), this.flush()), BATCH_EVERY_MS);
+  flushSoon(kind: keyof typeof BATCH_WITHIN_MS = 'news'): void {
+    if (this.#dueFlushes.has(kind) || !this.#isOpen) return;
+    this.#dueFlushes.add(kind);
+    this.options.later(() => {
+      this.#dueFlushes.delete(kind);
+      this.flush();
+    }, BATCH_WITHIN_MS[kind]);
   }
 
   flush(isReconnect = false): void {
