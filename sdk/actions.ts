@@ -117,7 +117,8 @@ export class Actions {
     const element = await this.#awaitTarget({ ref, target }, waitMs);
     checkAction(element, action, args);
     const baselines = await Promise.all(windows.map(takeBaseline));
-    const typed = action === 'fill' || action === 'type' ? (args.value ?? args.text) : undefined;
+    const pressed = action === 'press' && args.key?.length === 1 ? args.key : undefined;
+    const typed = action === 'fill' || action === 'type' ? (args.value ?? args.text) : pressed;
     const secret = (typeof typed === 'string' && isSecretField(element)) || undefined;
     if (secret) noteSecret(String(typed));
     const touched = describe(element);

@@ -80,6 +80,21 @@ it('hides the answer to a prompt for a secret', async () => {
   expect(await leaks(reply)).toEqual([]);
 });
 
+it('hides a secret in the path of a request that is still pending, and at the cut of a long text', async () => {
+  const reply = await tab.call('act_and_wait', click('Stall', { until: { signal: 'done' }, timeout_ms: 200 }));
+  expect(reply.verified).toBe('unknown');
+  expect(await leaks(reply)).toEqual([]);
+});
+
+it('hides a character that is pressed in a password field, and no other key', async () => {
+  for (const key of ['7', 'End'])
+    await tab.call('act', { target: { label: 'Password' }, action: 'press', args: { key } });
+  expect(await rig.project.json('query', "select args ->> 'key' as key from actions where action = 'press'")).toEqual([
+    { key: expect.stringMatching(/^\[REDACTED/) },
+    { key: 'End' },
+  ]);
+});
+
 it('still hides a typed secret after the page has reloaded and the daemon has restarted', async () => {
   // An issued token is known only to the daemon that saw it under its name.
   await tab.page.evaluate(() => {

@@ -66,7 +66,8 @@ export function beginRequest(start: Start, isMocked = false, preparedAt?: Error)
   const renewed: Cause = { chain: origin.chain, delayMs: 0, timed: origin.timed };
   const cause = background || DEV_SERVER_URL.test(url) ? spent(origin) : isFirst ? renewed : origin;
   const lapsesAt = isRead && !isFirst ? startedAt + WORK_HORIZON_MS - cause.delayMs : undefined;
-  const task = startTask({ cause, what: like, request: id, lapsesAt });
+  // Not `like`: with its digits taken out, a secret in the path would not be recognised as one.
+  const task = startTask({ cause, what: `${start.method} ${url}`, request: id, lapsesAt });
   let hasEnded = false;
 
   function continuation(failed = false): Cause {

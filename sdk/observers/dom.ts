@@ -3,6 +3,7 @@ import { currentCause, isWork, type Chain } from '../cause/cause.ts';
 import { noteLayoutChange } from '../cause/layout.ts';
 import { isBackground, likeOf } from '../cause/likeness.ts';
 import { trackShadowRoots } from '../dom/roots.ts';
+import { shorten } from '../dom/text.ts';
 import { native, safely } from '../native.ts';
 import type { Patches, Realm } from '../patch.ts';
 import { report } from '../report.ts';
@@ -19,14 +20,14 @@ const isOwn = (node: Node | undefined) =>
 const isOwnRecord = ({ target, addedNodes, removedNodes, attributeName }: MutationRecord) =>
   isOwn(target) || isOwn(addedNodes[0]) || isOwn(removedNodes[0]) || attributeName?.startsWith('data-reticle-');
 
-/** The start of a node's text, without reading all of a large subtree. */
+/** The start of a node's text, without reading all of a large subtree. Redaction needs each cut marked. */
 function leadingText(node: Node): string {
-  if (node.nodeType !== Node.ELEMENT_NODE) return node.nodeValue?.slice(0, 80) ?? '';
+  if (node.nodeType !== Node.ELEMENT_NODE) return shorten(node.nodeValue ?? '');
   if (/^(SCRIPT|STYLE|TEXTAREA)$/.test(node.nodeName)) return '';
   const walker = document.createTreeWalker(node, NodeFilter.SHOW_TEXT);
   let text = '';
   for (let nodes = 0; nodes < 8 && text.length < 80 && walker.nextNode(); nodes++)
-    text += walker.currentNode.nodeValue?.slice(0, 80);
+    text += shorten(walker.currentNode.nodeValue ?? '');
   return text;
 }
 

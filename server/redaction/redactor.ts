@@ -86,7 +86,7 @@ export class Redactor {
   #secretArgs(args: object, depth: number): object {
     const hide = (typed: unknown) => this.#data.value(typed, 'all', depth);
     return mapChildren(args, (arg, name) => {
-      if (name !== 'value' && name !== 'text') return arg;
+      if (!['value', 'text', 'key'].includes(name)) return arg;
       return typeof arg === 'string' ? arg.replace(/[^\r\n]+/g, (line) => String(hide(line))) : hide(arg);
     });
   }

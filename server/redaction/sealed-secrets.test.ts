@@ -16,12 +16,12 @@ it('gives its secrets to the holder of the key, and to nobody else', () => {
   expect(readFileSync(path, 'latin1')).not.toContain('tiger');
 });
 
-it('keeps the finished value of what was typed key by key', () => {
+it('keeps what was typed key by key, but not the short words on the way', () => {
   const path = scratchPath();
   const sealed = new SealedSecrets(path, KEY);
   const keystrokes = ['Sunn', 'Sunny', 'Sunny1', 'Sunny12'];
   for (const count of [1, 2, 4]) sealed.keep(keystrokes.slice(0, count));
-  expect(new SealedSecrets(path, KEY).secrets).toEqual(['Sunny12']);
+  expect(new SealedSecrets(path, KEY).secrets).toEqual(['Sunny1', 'Sunny12']);
 });
 
 it('forgets a secret a week after it was last typed', () => {

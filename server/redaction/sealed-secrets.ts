@@ -5,7 +5,8 @@ import { writeAtomically } from '../../adapters/json-file.ts';
 
 const DAY_MS = 24 * 60 * 60_000;
 const KEPT_MS = 7 * DAY_MS;
-const MOST_KEPT = 100;
+const MOST_KEPT = 500;
+const SHORT_WORD = /^[A-Za-z]{1,7}$/;
 const CIPHER = 'aes-256-gcm';
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
@@ -30,8 +31,10 @@ export class SealedSecrets {
   }
 
   keep(secrets: string[]): void {
-    // Each keystroke gives a value. Only the last is worth keeping: "Sun" and "Sunny" are words of the app too.
-    const unfinished = new Set([...secrets, ...this.secrets].map((secret) => secret.slice(0, -1)));
+    // Each keystroke gives a value, and "test" on the way to "test1234" is a word of the app too.
+    // Any other beginning is kept, for it may be the secret itself before a slip of the finger.
+    const beginnings = [...secrets, ...this.secrets].map((secret) => secret.slice(0, -1));
+    const unfinished = new Set(beginnings.filter((text) => SHORT_WORD.test(text)));
     const isDue = (secret: string) => Date.now() - (this.#typedAt.get(secret) ?? 0) > DAY_MS;
     const due = secrets.filter((secret) => !unfinished.has(secret) && isDue(secret));
     if (due.length === 0 && this.#isSaved) return;
