@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { eventually } from '../testing/rig.ts';
@@ -49,7 +49,7 @@ describe.for([
       expect(existsSync(join(rig.project.root, '.reticle/visual/tall.png'))).toBe(false);
     });
 
-    const preload = () => readFileSync(join(rig.project.root, 'electron/preload.cjs'), 'utf8');
+    const preload = () => rig.project.read('electron/preload.cjs');
 
     test('declares a missing preload, and names the line', async () => {
       rig.project.write('electron/bare.cjs', preload().replace("require('reticle/electron/preload');", ''));

@@ -6,8 +6,7 @@ import { SIGN_IN, startRig, type Rig, type Tab } from '../testing/rig.ts';
 let rig: Rig;
 let tab: Tab;
 const inRow = (text, name) => ({ role: 'button', name, within: { role: 'listitem', text } });
-const sourceLine = (place) =>
-  readFileSync(join(rig.project.root, place.split(':')[0]), 'utf8').split('\n')[place.split(':')[1] - 1];
+const sourceLine = (place) => rig.project.read(place.split(':')[0]).split('\n')[place.split(':')[1] - 1];
 
 beforeAll(async () => {
   rig = await startRig();
@@ -159,7 +158,7 @@ describe('on a signed-in tab', () => {
     expect((await rig.project.cli('stop')).code).toBe(0);
     const { stdout } = await rig.project.cli('query', 'select url from requests where status = 500', '--json');
     expect(JSON.parse(stdout)).toEqual([{ url: '/api/items/3/reorder' }]);
-    expect(JSON.parse((await rig.project.cli('audit', '--json')).stdout)).toMatchObject({
+    expect(await rig.project.json('audit')).toMatchObject({
       verdicts: 7,
       differing: [],
       uncheckable: [],

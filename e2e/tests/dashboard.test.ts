@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { accessibilityFaults } from '../testing/accessibility.ts';
@@ -135,7 +135,7 @@ test('a flow shows its history, its failing step and what differs from the last 
   await visit.go('gate');
   await shows('The gate passes.');
 
-  const store = readFileSync(join(project.root, 'src/store.ts'), 'utf8');
+  const store = project.read('src/store.ts');
   project.write('src/store.ts', store.replace("'/login', {", "'/log-in', {"));
   project.write('src/unused.ts', 'export {};');
   await page.getByRole('button', { name: 'Check' }).click();
@@ -186,7 +186,7 @@ test('a code works once, a key outlives the daemon, and neither opens the tools'
       body: JSON.stringify(body),
     });
   const address = await newAddress(project);
-  expect(address).not.toContain(readFileSync(join(project.env.HOME!, '.reticle/pairing-token'), 'utf8'));
+  expect(address).not.toContain(project.pairingToken);
   expect((await ask('api/enter', {}, { code: address.split('=')[1] })).status).toBe(200);
   const late = await visitDashboard(browser, address);
   await shows('This browser has not been let in', late);

@@ -71,7 +71,7 @@ test('serves MCP over HTTP to a client with the token, and releases its lease wh
 });
 
 describe.skipIf(process.platform === 'win32')('processes', () => {
-  const daemonPid = async () => JSON.parse((await project.cli('status', '--json')).stdout).pid;
+  const daemonPid = async () => (await project.json('status')).pid;
 
   /** The living processes, each with its parent. */
   const processes = () =>
@@ -117,7 +117,7 @@ describe('with other settings', () => {
     onTestFinished(() => {
       for (const name of Object.keys(env)) project.env[name] = before[name];
     });
-    return async (tool, args) => JSON.parse((await project.cli('call', tool, JSON.stringify(args), '--json')).stdout);
+    return (tool, args) => project.json('call', tool, JSON.stringify(args));
   }
 
   test('says that no browser is installed', async () => {

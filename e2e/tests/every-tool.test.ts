@@ -1,5 +1,5 @@
 // One agent's whole day with the example app. With every tool advertised, the client checks each reply against its schema.
-import { readFileSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { connectAgent } from '../testing/agent.ts';
@@ -20,7 +20,7 @@ async function call(tool, args = {}) {
 }
 
 function lineOf(file, needle) {
-  const lines = readFileSync(join(project.root, file), 'utf8').split('\n');
+  const lines = project.read(file).split('\n');
   return `${file}:${lines.findIndex((line) => line.includes(needle)) + 1}`;
 }
 

@@ -12,7 +12,6 @@ const fill = (label, value) => ({ target: { label }, action: 'fill', args: { val
 
 let project, origin, client, call;
 const edited = new Set<string>();
-const read = (path) => readFileSync(join(project.root, path), 'utf8');
 const original = (path) => readFileSync(join(FIXTURE, path), 'utf8');
 
 async function edit(path, change) {
@@ -91,7 +90,7 @@ it('names the step, the edit that broke it, and only the flows that load an edit
   });
   const story = { flow: 'note', brokeAt: { step: 1, changed: ['src/tidy.js'] } };
   expect((await call('project', { name: 'note' })).flows).toMatchObject([story]);
-  expect(JSON.parse(read('.reticle/project.json')).flows).toContainEqual(
+  expect(JSON.parse(project.read('.reticle/project.json')).flows).toContainEqual(
     expect.objectContaining({ flow: 'note', brokeAt: expect.anything() }),
   );
   expect(await call('context')).toMatchObject({ flows: { failing: ['note'], outdated: ['help'] } });
@@ -104,7 +103,7 @@ it("takes each secret from the verify command's own environment, in steps and in
   ];
   expect((await save('right', unlock('open-sesame', 200))).secrets).toEqual(['RETICLE_SECRET_PASSPHRASE']);
   expect((await save('wrong', unlock('open-barley', 403))).secrets).toEqual(['RETICLE_SECRET_PASSPHRASE_2']);
-  expect(read('.reticle/flows/right.json')).not.toMatch(/sesame|REDACTED/);
+  expect(project.read('.reticle/flows/right.json')).not.toMatch(/sesame|REDACTED/);
   expect(await project.cli('verify')).toMatchObject({
     code: 1,
     stdout: expect.stringContaining('Set RETICLE_SECRET_PASSPHRASE in'),
@@ -154,7 +153,7 @@ it('replays mocks, a claim on the page load, and a failure that an assert expect
 
 it('heals a label and a testid, reports a tie, and refuses when the consequence is gone', async () => {
   await save('note', saveNote('Rye'), { unique: ['Rye'] });
-  const before = read('.reticle/flows/note.json');
+  const before = project.read('.reticle/flows/note.json');
   const heal = () => call('flow_heal', { flowName: 'note', apply: true });
 
   await edit('index.html', (html) =>
@@ -166,7 +165,7 @@ it('heals a label and a testid, reports a tie, and refuses when the consequence 
   });
   await edit('index.html', (html) => html.replace('id="save" data-testid="save-note"', 'data-testid="store"'));
   expect(await heal()).toMatchObject({ status: 'consequence_broken', applied: false });
-  expect(read('.reticle/flows/note.json')).toBe(before);
+  expect(project.read('.reticle/flows/note.json')).toBe(before);
 
   await edit('index.html', (html) => html.replace('save-note', 'store').replace('Title <', 'Titel <'));
   expect(await call('flow_replay', { flowName: 'note' })).toMatchObject({ status: 'drift', step: 0 });
@@ -174,7 +173,9 @@ it('heals a label and a testid, reports a tie, and refuses when the consequence 
     status: 'healed',
     proposals: [{ to: { name: 'Titel' } }, { to: { testid: 'store' } }],
   });
-  expect(JSON.parse(read('.reticle/flows/note.json')).steps[1].until).toEqual(JSON.parse(before).steps[1].until);
+  expect(JSON.parse(project.read('.reticle/flows/note.json')).steps[1].until).toEqual(
+    JSON.parse(before).steps[1].until,
+  );
   expect(await call('flow_replay', { flowName: 'note' })).toEqual({ status: 'ok' });
 });
 
@@ -227,7 +228,7 @@ it('runs the reset command before each flow, and does not start one when it fail
   project.write('reset.js', "await fetch(`${process.env.RETICLE_URL}/api/reset`, { method: 'POST' });");
   project.write('.reticle.json', JSON.stringify({ reset: 'node reset.js' }));
   await save('one', saveNote('Oats'));
-  project.write('.reticle/flows/two.json', read('.reticle/flows/one.json'));
+  project.write('.reticle/flows/two.json', project.read('.reticle/flows/one.json'));
   expect(await call('flow_verify')).toMatchObject({ passed: 2 });
   project.write('reset.js', "console.error('no database'); process.exit(1);");
   expect(await call('flow_replay', { flowName: 'one' })).toMatchObject({

@@ -1,5 +1,3 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { accessibilityFaults } from '../testing/accessibility.ts';
 import { showPanel } from '../testing/panel.ts';
@@ -51,7 +49,7 @@ afterAll(() => rig.stop());
 
 const signIn = () => tab.call('act_and_wait', { steps: SIGN_IN, until: { kind: 'signal', name: 'signed-in' } });
 const hear = () => tab.call('session', { action: 'messages', timeout_ms: 30_000 });
-const logged = async (sql: string) => JSON.parse((await rig.project.cli('query', sql, '--json')).stdout);
+const logged = (sql: string) => rig.project.json('query', sql);
 
 test('shows what the agent does and its verdict, and stays out of queries and claims', async () => {
   tab = await rig.open();
@@ -195,7 +193,7 @@ test('a recorded sign-in becomes a flow with claims and no password, which repla
 
   const saved = await tab.call('flow_save_recorded');
   expect(saved).toMatchObject({ steps: 3, assertions: { grade: 'asserted' }, secrets: ['RETICLE_SECRET_PASSWORD'] });
-  expect(readFileSync(join(rig.project.root, saved.path), 'utf8')).not.toContain('correct-horse');
+  expect(rig.project.read(saved.path)).not.toContain('correct-horse');
   expect(await logged("select type from events where data like '%correct-h%'")).toEqual([]);
   expect((await rig.call('flow_replay', { flowName: 'by hand' })).status).toBe('ok');
   expect((await tab.call('flow_save_recorded')).error).toMatch(/A flow has the recording's name/);
@@ -240,7 +238,5 @@ test('a person who is recorded answers their own dialog, and the flow repeats th
   await panel.write('remove');
   await hear();
   const { path } = await tab.call('flow_save_recorded');
-  expect(JSON.parse(readFileSync(join(rig.project.root, path), 'utf8')).steps).toMatchObject([
-    { action: 'click', args: { dialog: 'accept' } },
-  ]);
+  expect(JSON.parse(rig.project.read(path)).steps).toMatchObject([{ action: 'click', args: { dialog: 'accept' } }]);
 });

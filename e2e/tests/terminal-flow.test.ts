@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { connectAgent } from '../testing/agent.ts';
@@ -8,7 +7,6 @@ const COMMANDS = ['node notes.mjs', 'sh unlock.sh', 'cp notes.mjs notes.bak'];
 const PATIENT = { timeout_ms: 20_000 };
 
 let project, client, call;
-const read = (path) => readFileSync(join(project.root, path), 'utf8');
 
 beforeAll(async () => {
   project = await Project.create(join(PACKAGE, 'e2e/programs'));
@@ -46,7 +44,7 @@ test('a flow replays twice, is gated, and catches a regression behind the same s
   expect(await project.cli('verify')).toMatchObject({ code: 0 });
   expect(await project.cli('gate')).toMatchObject({ code: 0 });
 
-  const source = read('notes.mjs');
+  const source = project.read('notes.mjs');
   project.write(
     'notes.mjs',
     source
@@ -71,7 +69,7 @@ test('a typed secret stays out of the flow, and comes from the environment', asy
   await record('unlock', { command: COMMANDS[1] }, [
     ['open-sesame-42\n', { allOf: [{ text: 'Unlocked' }, { exit: 0 }] }],
   ]);
-  expect(read('.reticle/flows/unlock.json')).not.toContain('sesame');
+  expect(project.read('.reticle/flows/unlock.json')).not.toContain('sesame');
   expect(await call('flow_replay', { flowName: 'unlock' })).toMatchObject({ status: 'ok' });
 });
 

@@ -155,7 +155,7 @@ describe('programs', () => {
     const interrupt = { action: 'press', args: { key: 'c', modifiers: ['Control'] }, until: { kind: 'exit' } };
     expect((await call('act_and_wait', { ...interrupt, ...PATIENT })).verified).toBe('yes');
     const sql = `select sum(length(data)) as chars from events where session = '${sessionId}'`;
-    expect(JSON.parse((await project.cli('query', '--json', sql)).stdout)[0].chars).toBeLessThan(10_000);
+    expect((await project.json('query', sql))[0].chars).toBeLessThan(10_000);
   });
 
   test('only a listed command is started', async () => {
@@ -182,7 +182,7 @@ describe.runIf(process.platform === 'linux')('no process is left behind', () => 
 
   test('by a daemon that is killed', async () => {
     const pids = await startFamily();
-    process.kill(JSON.parse((await project.cli('status', '--json')).stdout).pid, 'SIGKILL');
+    process.kill((await project.json('status')).pid, 'SIGKILL');
     await eventually(() => !pids.some(isRunning));
   });
 });

@@ -1,5 +1,5 @@
 // `reticle verify`, as a person at a terminal uses it.
-import { readFileSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { spawn } from '@lydell/node-pty';
 import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
@@ -22,8 +22,7 @@ afterEach(() => rmSync(join(project.root, '.reticle/flows'), { recursive: true }
 afterAll(() => project.remove());
 
 it('replays with --changed just what the gate would refuse, until it would not', async () => {
-  const runsOf = async (flow) =>
-    JSON.parse((await project.cli('query', `select id from runs where flow = '${flow}'`, '--json')).stdout).length;
+  const runsOf = async (flow) => (await project.json('query', `select id from runs where flow = '${flow}'`)).length;
   const save = (title) => [
     { action: 'fill', target: { label: 'Title' }, args: { value: title } },
     { action: 'click', target: { testid: 'save-note' }, until: { signal: 'saved' } },
@@ -76,5 +75,5 @@ it('shows a bar on a terminal, and leaves only the results', async () => {
   expect(output).toContain('[##########..........] 1/2');
   const left = output.split('\r\n').map((line) => line.split('\r\x1b[K').at(-1));
   expect(left.slice(0, 4)).toEqual(['FAIL    torn', 'ok      help', '', 'torn']);
-  expect(readFileSync(join(project.root, 'report.xml'), 'utf8')).toContain('tests="2" failures="1"');
+  expect(project.read('report.xml')).toContain('tests="2" failures="1"');
 });
