@@ -26,10 +26,13 @@ const SENDERS = {
   'a page': 'Origin: http://localhost\r\nSec-Fetch-Dest: empty\r\nSec-Fetch-Mode: cors\r\n',
 };
 /** The machine's speed drifts within a second, and two processes of one program differ for life: so short rounds, and several starts. */
-const LOAD = { connections: 16, starts: 4, warmUpMs: 550, rounds: 10, roundMs: 25 };
+const LOAD = { connections: 16, starts: 4, rounds: 10 };
+/** The compiler goes by calls and not by time, so a count warms a slow server as well as a fast one. */
+const WARM_UP = { requests: 7000, ms: Infinity };
+const ROUND = { requests: Infinity, ms: 25 };
 
 /** Each connection keeps one request open, as a browser does. Raw sockets leave the server as the bottleneck. */
-async function requestsPerSecond(sockets: Socket[], request: string, ms: number): Promise<number> {
+async function requestsPerSecond(sockets: Socket[], request: string, most: typeof ROUND): Promise<number> {
   const start = performance.now();
   let answered = 0;
   const load = (socket: Socket) =>
@@ -37,7 +40,7 @@ async function requestsPerSecond(sockets: Socket[], request: string, ms: number)
       socket.removeAllListeners('data').on('data', (bytes) => {
         if (!bytes.includes('{"ok":true}')) return reject(new Error(`Wrong answer: ${bytes.toString()}`));
         answered++;
-        if (performance.now() - start < ms) socket.write(request);
+        if (answered < most.requests && performance.now() - start < most.ms) socket.write(request);
         else resolve();
       });
       socket.write(request);
@@ -51,8 +54,7 @@ async function rounds(observed: string, bare: string, headers: string): Promise<
   const connectTo = (origin: string) =>
     Array.from({ length: LOAD.connections }, () => connect(Number(new URL(origin).port), '127.0.0.1').setNoDelay());
   const sockets = { value: connectTo(observed), beside: connectTo(bare) };
-  const rateOn = (own: Socket[]) => (round: number) =>
-    requestsPerSecond(own, request, round === 0 ? LOAD.warmUpMs : LOAD.roundMs);
+  const rateOn = (own: Socket[]) => (round: number) => requestsPerSecond(own, request, round === 0 ? WARM_UP : ROUND);
   const pairs = await pairsOf(LOAD.rounds, { value: rateOn(sockets.value), beside: rateOn(sockets.beside) });
   for (const socket of [...sockets.value, ...sockets.beside]) socket.destroy();
   return pairs;
