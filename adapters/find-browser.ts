@@ -33,5 +33,6 @@ export const BROWSER_ARGS = [
   '--disable-quic',
   `--disable-features=${UNWANTED_FEATURES.join(',')}`,
   // V8 would parse a function a second time when it first shows in a stack, and the SDK and the driver both take stacks.
-  '--js-flags=--no-enable-lazy-source-positions',
+  // Most of what an action runs is running for the first time, and the other two make such code a sixth faster.
+  '--js-flags=--no-enable-lazy-source-positions,--always-sparkplug,--no-lazy-feedback-allocation',
 ];

@@ -37,7 +37,14 @@ export const commands = {
   layout: { args: Strict({ ...targetFields, masks: Type.Array(Type.Union([Type.String(), Query])) }), result: Layout },
   confine: { args: Strict({ forMs: Count }), result: Nothing },
   act: {
-    args: Strict({ ...starting, step: Action, file: Type.Optional(UploadFile), waitMs: Count }),
+    args: Strict({
+      ...starting,
+      step: Action,
+      file: Type.Optional(UploadFile),
+      /** How long to wait for the target, and before that for a hot update. */
+      waitMs: Count,
+      updateWaitMs: Count,
+    }),
     result: Strict({ touched: Type.Optional(ElementInfo), blocked: MaybeString, gesture: Type.Optional(Gesture) }),
   },
   /** The driven browser has sent the gesture that `act` answered with. */

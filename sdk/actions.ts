@@ -1,6 +1,6 @@
 import type { CommandArgs, CommandResult, WindowSpec } from '../schema/commands.ts';
-import type { Target } from '../schema/elements.ts';
 import type { EventData } from '../schema/events.ts';
+import { awaitTarget, RETRY_MS } from './await-target.ts';
 import { enter, rootCause, type Cause } from './cause/cause.ts';
 import { noteLayoutChange } from './cause/layout.ts';
 import { notePrompt, setLatestAction } from './cause/likeness.ts';
@@ -9,18 +9,18 @@ import { setActing } from './cause/user-input.ts';
 import { finishTask, holdForFrames, startTask } from './cause/work.ts';
 import { buildStatus } from './claims/build.ts';
 import { takeBaseline, type Baseline, type Windows } from './claims/windows.ts';
-import { describe, isSecretField } from './dom/describe.ts';
+import { describe } from './dom/describe.ts';
+import { isSecretField } from './dom/fields.ts';
 import { locatorsOf } from './dom/locators.ts';
 import { resolveTarget } from './dom/target.ts';
 import { loadExtras } from './extras/load.ts';
 import { frameHolding, hasFrames } from './frames/frame-targets.ts';
 import { joinedFrames } from './frames/frames.ts';
-import { isHydrated } from './frameworks/hydration.ts';
 import { checkAction, perform, prepareFor } from './input/perform.ts';
 import { reach } from './input/reach.ts';
 import { native, pause } from './native.ts';
 import { answerDialogsWith } from './observers/dialogs.ts';
-import { beginLeaving, isLeaving, stay } from './observers/navigation.ts';
+import { beginLeaving, stay } from './observers/navigation.ts';
 import { pageUrl } from './observers/route.ts';
 import { clearPanelFrom, takeFocusFromPanel } from './panel/loader.ts';
 import { Refusal } from './refusal.ts';
@@ -29,7 +29,6 @@ import { noteSecret } from './secrets.ts';
 import { discoverStores } from './stores/discovery.ts';
 import { carry } from './transport/handoff.ts';
 
-const RETRY_MS = 15;
 /** How long a target that is covered or disabled gets to become reachable while the app is still busy. */
 const REACH_WAIT_MS = 1000;
 /** How long the driven browser has to send a gesture. */
@@ -108,13 +107,11 @@ export class Actions {
     return actInFrame(holder, command, (started) => this.begin(started, windows, baselines));
   }
 
-  async #act(
-    { id, step, file, windows, waitMs }: CommandArgs<'act'>,
-    answerEarly: Answer,
-  ): Promise<CommandResult<'act'>> {
+  async #act(command: CommandArgs<'act'>, answerEarly: Answer): Promise<CommandResult<'act'>> {
+    const { id, step, file, windows, waitMs } = command;
     const { action, args = {}, ref, target } = step;
     await prepareFor(action, args);
-    const element = await this.#awaitTarget({ ref, target }, waitMs);
+    const element = await awaitTarget({ ref, target }, command, this.windows);
     checkAction(element, action, args);
     const baselines = await Promise.all(windows.map(takeBaseline));
     const pressed = action === 'press' && args.key?.length === 1 ? args.key : undefined;
@@ -176,32 +173,6 @@ export class Actions {
       setActing(undefined);
       giveFocusBack();
       finishTask(performing);
-    }
-  }
-
-  /** Waits until the code is current and the target is there and live. An idle page has nothing to wait for. */
-  async #awaitTarget(target: Target, waitMs: number): Promise<Element> {
-    for (const until = native.now() + waitMs; ; await pause(RETRY_MS)) {
-      const leftMs = until - native.now();
-      if (leftMs > 0 && (buildStatus().state === 'updating' || isLeaving() || document.readyState !== 'complete'))
-        continue;
-      if (buildStatus().state === 'updating')
-        throw new Refusal('unsupported', 'The page is still taking a hot update, so nothing was done. Act again.');
-      try {
-        const element = resolveTarget(target);
-        if (leftMs <= 0 || isHydrated(element)) return element;
-      } catch (error) {
-        const mayAppear =
-          error instanceof Refusal && error.code === 'not-found' && leftMs > 0 && this.windows.isLive(leftMs);
-        const build = buildStatus();
-        if (build.state === 'failed' && error instanceof Refusal && error.code === 'not-found')
-          throw new Refusal(
-            'not-found',
-            'No element matches the target, and the code does not compile. Fix that first.',
-            { error: build.error, failedAt: build.source },
-          );
-        if (!mayAppear) throw error;
-      }
     }
   }
 }

@@ -43,7 +43,13 @@ function guarded(original: (args: unknown[]) => unknown, wrap: Wrapper, args: un
 /** Replaces platform functions until `stop`. A proxy keeps each one's name, length and static members. */
 export class Patches {
   readonly #stop = new AbortController();
-  readonly stop: Teardown = () => this.#stop.abort();
+  readonly #restorers: Teardown[] = [];
+
+  readonly stop: Teardown = () => {
+    this.#stop.abort();
+    // Last first, because one function may be wrapped twice.
+    for (const restore of this.#restorers.splice(0).reverse()) restore();
+  };
 
   get signal(): AbortSignal {
     return this.#stop.signal;
@@ -136,7 +142,7 @@ export class Patches {
       handler.construct && Reflect.defineProperty(original.prototype as object, 'constructor', { value });
     if (!Reflect.defineProperty(holder, key, { ...descriptor, [slot]: patched })) return;
     pointConstructorAt(patched);
-    this.onStop(() => {
+    this.#restorers.push(() => {
       // A wrapper that the app has put on top of ours stays in place.
       if (Reflect.getOwnPropertyDescriptor(holder, key)?.[slot] !== patched) return;
       Reflect.defineProperty(holder, key, { ...descriptor });

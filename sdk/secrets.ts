@@ -1,5 +1,5 @@
 // Redaction is the daemon's job. The page only tells it which values were typed into secret fields.
-import { isSecretField } from './dom/describe.ts';
+import { isSecretField } from './dom/fields.ts';
 import type { Patches, Realm } from './patch.ts';
 
 const MOST_KEPT = 100;

@@ -17,7 +17,7 @@ const FIGURES = {
   taskTokens: ['Log in, add an item, check it, with the tool list', 'tokens', 0.5],
   submitMs: ['Submit a form on a page just loaded, check request and console', 'ms', 0.1],
   submitTokens: ['Submit a form on a page just loaded, check request and console', 'tokens', 1],
-  clickMs: ['Click on a page of 20 rows, check request and console', 'ms', 0.1],
+  clickMs: ['Click each of 20 rows, check request and console', 'ms', 0.1],
   findMs: ['Find and click one of 2,000 rows, check request and console', 'ms', 0.1],
   findTokens: ['Find and click one of 2,000 rows, check request and console', 'tokens', 1],
 } satisfies Record<string, [string, Row['unit'], number]>;
@@ -57,7 +57,7 @@ async function stockroom({ driver, server, origin, note }: Trial): Promise<void>
 async function ledger({ driver, server, origin, note }: Trial): Promise<void> {
   await driver.open(`${origin}/?rows=20`);
   const page = await lookFor(driver, 'Pay 20');
-  for (let row = 1; row <= 2 * CLICKS; row++)
+  for (let row = 1; row <= 20; row++)
     note('clickMs', await timed(() => driver.submit(page, {}, `Pay ${row}`, '/api/payments', true)));
 
   await driver.open(`${origin}/?rows=2000`);

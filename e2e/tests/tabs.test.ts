@@ -85,6 +85,9 @@ test('a verdict right after an edit is about the new code, or reports its compil
   expect(await click('Second')).toMatchObject({ verified: 'unknown', failedAt: expect.stringContaining('hot.js') });
   rig.project.write('hot.js', handler("say('Fourth')"));
   expect(await click('Fourth')).toMatchObject({ verified: 'yes' });
+  // An update may take longer than a target is waited for.
+  rig.project.write('hot.js', `await new Promise((done) => setTimeout(done, 3500));${handler("say('Fifth')")}`);
+  expect(await click('Fifth')).toMatchObject({ verified: 'yes' });
 });
 
 test('a tab that draws no frames still gets its verdict, with a warning', async () => {

@@ -19,12 +19,10 @@ import {
 import { frameSupport, joinedFrames } from '../frames/frames.ts';
 import { native } from '../native.ts';
 import { isAnimating } from '../observers/animations.ts';
-import { pageUrl } from '../observers/route.ts';
 import type { Patches } from '../patch.ts';
 import { report } from '../report.ts';
 import { carry } from '../transport/handoff.ts';
-import { blindSpots } from './blind-spots.ts';
-import { buildStatus } from './build.ts';
+import { pageState, pendingWork } from './page-state.ts';
 import { takeReading } from './readings.ts';
 
 const POLL_MS = 40;
@@ -165,17 +163,9 @@ export class Windows {
     }, POLL_MS);
   }
 
-  #pending({ spec }: OpenWindow) {
-    const pending = unfinishedWork((chain) => spec.actions.includes(chain.id)).map(({ what, request }) => ({
-      what,
-      request,
-    }));
-    return buildStatus().state === 'updating' ? [{ what: 'a hot update', request: undefined }, ...pending] : pending;
-  }
-
   /** Settling is reported at once. Otherwise checkpoints are spaced, so that a busy page pays little for them. */
   #onLull(window: OpenWindow): void {
-    const pending = this.#pending(window);
+    const pending = pendingWork(window.spec);
     const hasJustSettled = pending.length === 0 && !window.wasSettled;
     window.wasSettled = pending.length === 0;
     // The daemon does not wait for every request: some are analytics.
@@ -209,20 +199,9 @@ export class Windows {
       if (isAwaited && !last && recentActionCause() && isAwaitingLull()) return;
     }
     const now = (window.checkedAt = native.now());
-    const pending = [...this.#pending(window), ...frames.flatMap((frame) => frame.pending)];
     const quietMs = Math.round(now - this.#activeAt);
-    const blind = [...new Set([...blindSpots(), ...frames.flatMap((frame) => frame.blind ?? [])])];
-    const build = frames.find((frame) => frame.build)?.build ?? buildStatus();
-    const isLive = () => this.isLive(window.endsAt - now) || frames.some(({ idle }) => !idle);
-    const state = {
-      url: pageUrl(),
-      pending: pending.toSorted((a, b) => Number(Boolean(a.request)) - Number(Boolean(b.request))).slice(0, 50),
-      idle: (pending.length === 0 && !isLive() && blind.length === 0) || undefined,
-      loading: this.isLoading || frames.some(({ loading }) => loading) || undefined,
-      retrying: mayRetry(window) || frames.some(({ retrying }) => retrying) || undefined,
-      blind: blind.length > 0 ? blind : undefined,
-      build: build.state === 'failed' ? build : undefined,
-    };
+    const isLive = () => this.isLive(window.endsAt - now);
+    const state = pageState(window, frames, { isLive, isLoading: this.isLoading });
     const quietEnough = spec.parts.map((part) => part.kind === 'settled' && quietMs >= (part.quietMs ?? 0));
     const summary = JSON.stringify([state, quietEnough, this.#news]);
     if (summary === window.summary && !last) return;
@@ -231,12 +210,5 @@ export class Windows {
     this.flush();
   }
 }
-
-/** Whether a timer that a failed write led to will fire in time to try again. */
-const mayRetry = ({ spec, endsAt }: OpenWindow) =>
-  [...liveTasks()].some(
-    ({ cause: { chain, afterFailure, borrowed }, dueAt = Infinity }) =>
-      afterFailure && borrowed !== 'timer' && dueAt < endsAt && spec.actions.includes(chain.id),
-  );
 
 const isAsynchronous = (part: Leaf) => part.kind === 'storage' && part.area === 'indexeddb';

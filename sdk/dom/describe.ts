@@ -9,8 +9,6 @@ import { sourceOf } from './source.ts';
 import { statesOf } from './states.ts';
 import { excerpt, shorten } from './text.ts';
 
-export { isSecretField, sourceOf };
-
 export const withoutEmpty = <T extends object>(fields: T): T =>
   Object.fromEntries(
     Object.entries(fields).filter(([, value]) => value != null && (value as { length?: number }).length !== 0),

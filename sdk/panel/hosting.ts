@@ -1,7 +1,8 @@
 // The runtime's side of a panel that is showing: what it is given, and how it is kept apart from the app.
 import { LIMITS } from '../../schema/constants.ts';
 import { unknownCause } from '../cause/cause.ts';
-import { sourceOf, summarize } from '../dom/describe.ts';
+import { summarize } from '../dom/describe.ts';
+import { sourceOf } from '../dom/source.ts';
 import { isControl } from '../dom/roles.ts';
 import { behindPanel } from '../dom/roots.ts';
 import { closest, frameOf } from '../dom/tree.ts';

@@ -3,7 +3,7 @@ import type { ActionArgs, ActionName } from '../../schema/actions.ts';
 import type { EventData } from '../../schema/events.ts';
 import { randomId, unknownCause, type Cause } from '../cause/cause.ts';
 import { isActing, setGesture } from '../cause/user-input.ts';
-import { isSecretField } from '../dom/describe.ts';
+import { isSecretField } from '../dom/fields.ts';
 import { locatorsOf } from '../dom/locators.ts';
 import { isControl } from '../dom/roles.ts';
 import { isDisabled } from '../dom/states.ts';

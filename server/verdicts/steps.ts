@@ -77,7 +77,7 @@ export async function perform(
       ? session.send('navigate', { id, windows, url: step.url })
       : session.send(
           'act',
-          { id, windows, step, waitMs, file: readUpload(services.root, step) },
+          { id, windows, step, waitMs, updateWaitMs: timeoutMs, file: readUpload(services.root, step) },
           15_000 + timeoutMs + (step.args?.holdMs ?? 0),
         );
   const result = await sending.catch((error: unknown) => {
