@@ -5,13 +5,36 @@ import { currentCause, delayed, enter, isWork, newChain, type Cause } from './ca
 import { finishTask, hold, recentActionCause, type Task } from './work.ts';
 
 const BROADCAST_MS = 50;
-const IMAGE_MS = 1000;
+const MEDIA_MS = 1000;
+/** A permission that was decided before is answered at once, but a person may never answer. */
+const PERMISSION_MS = 1000;
 
 const messages = newChain('message');
 
 /** A message belongs to the action that may have sent it, unless its like is routine. */
 export const enterMessage = (action: Cause | undefined): void =>
   enter(action ? { ...delayed(action, 1), borrowed: 'task' } : messages);
+
+/** Holds the action's window for a result, and returns what to call when it comes. */
+function awaitDelivery(what: string, ms: number, cause = currentCause()): () => void {
+  const task = hold(what, ms, cause);
+  return () => {
+    finishTask(task);
+    enter(cause);
+  };
+}
+
+/** An image or video that stays out of the document is loaded for a script, to be measured or drawn. */
+function awaitDetached(media: Element): void {
+  const cause = currentCause();
+  if (media.isConnected || !isWork(cause)) return;
+  queueMicrotask(() => {
+    if (media.isConnected) return;
+    const onLoad = awaitDelivery('an image or video that is loading', MEDIA_MS, cause);
+    for (const type of ['load', 'loadedmetadata', 'error'])
+      media.addEventListener(type, onLoad, { capture: true, once: true });
+  });
+}
 
 export function trackDeliveries(realm: Realm, patches: Patches): void {
   // A wrapper around `postMessage` would make the SDK's window the `source` of every message.
@@ -32,15 +55,21 @@ export function trackDeliveries(realm: Realm, patches: Patches): void {
     return channel;
   });
 
-  // An image that stays out of the document is loaded for a script, to be measured or drawn.
-  patches.setter(realm.HTMLImageElement.prototype, 'src', (image) => {
-    const cause = currentCause();
-    if (image.isConnected || !isWork(cause)) return;
-    queueMicrotask(() => {
-      if (image.isConnected) return;
-      const task = hold('an image that is loading', IMAGE_MS, cause);
-      for (const type of ['load', 'error'])
-        image.addEventListener(type, () => (finishTask(task), enter(cause)), { capture: true, once: true });
-    });
+  patches.setter(realm.HTMLImageElement.prototype, 'src', awaitDetached);
+  patches.setter(realm.HTMLMediaElement.prototype, 'src', awaitDetached);
+
+  patches.method(realm.Notification, 'requestPermission', (call) =>
+    call().finally(awaitDelivery('a permission', PERMISSION_MS)),
+  );
+  patches.method(realm.Geolocation?.prototype, 'getCurrentPosition', (call, [onFound, onFailed, options]) => {
+    if (typeof onFound !== 'function') return call();
+    const resume = awaitDelivery('a position', PERMISSION_MS);
+    const resuming =
+      <T>(callback?: ((result: T) => void) | null) =>
+      (result: T) => {
+        resume();
+        callback?.(result);
+      };
+    return call([resuming(onFound), resuming(onFailed), options]);
   });
 }

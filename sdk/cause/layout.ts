@@ -2,29 +2,22 @@
 import { native } from '../native.ts';
 import type { Patches, Realm } from '../patch.ts';
 import { currentCause, delayed, enter, isWork, spent, unknownCause, type Cause } from './cause.ts';
-import { finishTask, holdForFrames, startTask, type Task } from './work.ts';
+import { afterFrames, finishTask, holdForFrames, MOST_UNDRAWN_MS, startTask, type Task } from './work.ts';
 
 const RECENT_MS = 250;
-const MOST_UNDRAWN_MS = 2000;
 
 let latest = unknownCause;
 let latestAt = -Infinity;
 let undrawn: Task | undefined;
 
-// Taken before the wrappers. A worker has none.
-const requestFrame = globalThis.requestAnimationFrame?.bind(globalThis);
-
 /** A starved machine may take longer than `RECENT_MS` to draw, so a change's age counts from the second frame after it. */
 function awaitDrawing(): void {
   if (undrawn || document.hidden) return;
   const task = (undrawn = startTask({ cause: spent(unknownCause), what: 'drawing' }));
-  requestFrame(() =>
-    requestFrame(() => {
-      finishTask(task);
-      [undrawn, latestAt] = [undefined, native.now()];
-    }),
-  );
-  // A tab that has stopped drawing must still become idle.
+  afterFrames(() => {
+    finishTask(task);
+    [undrawn, latestAt] = [undefined, native.now()];
+  });
   native.setTimeout(() => finishTask(task), MOST_UNDRAWN_MS);
 }
 

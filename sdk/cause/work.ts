@@ -12,6 +12,13 @@ export interface Task {
   readonly lapsesAt?: number;
 }
 
+const LEAST_FRAMES_MS = 50;
+/** A tab that has stopped drawing must still settle. */
+export const MOST_UNDRAWN_MS = 2000;
+
+// Taken before the wrappers. A worker has none.
+const requestFrame = globalThis.requestAnimationFrame?.bind(globalThis);
+
 const tasks = new Set<Task>();
 const listeners = new Set<() => void>();
 let finishedWork = 0;
@@ -106,10 +113,16 @@ export function hold(what: string, ms: number, cause: Cause = currentCause()): T
   return task;
 }
 
-/** Holds the current cause's window open for a moment, for effects that the browser delivers with the next frames. */
+/** Calls `then` at the second frame from now, by when the browser has reported the first one's layout. */
+export const afterFrames = (then: () => void): void => void requestFrame(() => requestFrame(then));
+
+/** Holds the current cause's window open for effects that the browser delivers with the next frames, however late they come. */
 export function holdForFrames(): void {
+  const until = native.now() + LEAST_FRAMES_MS;
   const task = startTask({ cause: currentCause(), what: 'the next frame' });
-  native.setTimeout(() => finishTask(task), 50);
+  const finish = () => finishTask(task);
+  native.setTimeout(finish, document.hidden ? LEAST_FRAMES_MS : MOST_UNDRAWN_MS);
+  afterFrames(() => native.setTimeout(finish, until - native.now()));
 }
 
 /** Resolves at the next lull. */

@@ -19,6 +19,7 @@ import {
 import { frameSupport, joinedFrames } from '../frames/frames.ts';
 import { native } from '../native.ts';
 import { isAnimating } from '../observers/animations.ts';
+import { isLoadingImage } from '../observers/loads.ts';
 import type { Patches } from '../patch.ts';
 import { report } from '../report.ts';
 import { carry } from '../transport/handoff.ts';
@@ -79,7 +80,7 @@ export class Windows {
     const now = native.now();
     if (now - this.#activeAt < IDLE_AFTER_MS) return true;
     for (const task of liveTasks()) if (task !== except && (task.dueAt ?? now) <= now + ms) return true;
-    return isAnimating();
+    return isAnimating() || isLoadingImage();
   }
 
   open(spec: WindowSpec, baseline: Baseline = []): void {

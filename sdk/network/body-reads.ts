@@ -69,9 +69,11 @@ export function trackBodyReads(realm: Realm, patches: Patches): void {
   });
 
   const { text: readText } = prototype;
+  // The browser's `json()` takes no notice of a `JSON.parse` that the app has replaced.
+  const { parse: parseJson } = realm.JSON;
   function parse(text: string): unknown {
     try {
-      return realm.JSON.parse(text);
+      return parseJson(text);
     } catch {
       // For the browser's own error.
       return new realm.Response(text).json();

@@ -11,10 +11,11 @@ const isFilled = (value: unknown): boolean =>
       : typeof value === 'string' && value !== '';
 
 function refusalIn(payload: unknown): unknown {
-  // A batched GraphQL or JSON-RPC answer; a list of records that happen to have an `ok` field is not one.
+  // A batched GraphQL, JSON-RPC or tRPC answer; a list of records that happen to have an `ok` field is not one.
   if (Array.isArray(payload)) {
     const isAnswer = (item: unknown) => isRecord(item) && ('jsonrpc' in item || ('data' in item && 'errors' in item));
-    return payload.filter(isAnswer).map(refusalIn).find(Boolean);
+    const isFailedCall = (item: unknown) => isRecord(item) && isRecord(item.error) && Object.keys(item).length === 1;
+    return payload.filter(isAnswer).map(refusalIn).find(Boolean) ?? payload.find(isFailedCall);
   }
   if (!isRecord(payload)) return undefined;
   if (isFilled(payload.errors)) return payload.errors;

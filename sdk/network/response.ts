@@ -1,5 +1,4 @@
 // Follows a fetched response to the end of its body.
-import { createParser } from 'eventsource-parser';
 import { cut, cutMark } from '../../schema/matching.ts';
 import { enter, spent } from '../cause/cause.ts';
 import { finishTask, startTask } from '../cause/work.ts';
@@ -7,6 +6,7 @@ import { safely } from '../native.ts';
 import { tagsOfResponse } from './backend-tags.ts';
 import { drain, isTextual, MOST_READ_CHARS } from './bodies.ts';
 import { followBody, watchBody } from './body-reads.ts';
+import { eventParser } from './event-stream.ts';
 import { reportMessage } from './messages.ts';
 import type { OpenRequest, Outcome } from './request.ts';
 
@@ -30,10 +30,10 @@ function followEvents(copy: Response, head: Outcome, stop: AbortSignal, exchange
   end(head);
   const cause = spent(request.continuation());
   const live = startTask({ cause, what: 'an event stream' });
-  const parser = createParser({ onEvent: ({ data }) => reportMessage('message.received', url, data) });
+  const feed = eventParser((data) => reportMessage('message.received', url, data));
   const onChunk = (text: string) => {
     enter(cause);
-    parser.feed(text);
+    feed(text);
   };
   void drain(copy, { textual: true, onChunk, stop })
     .catch((error: unknown) => {
@@ -52,10 +52,15 @@ export function watchResponse(response: Response, exchange: Exchange): void {
   const isEventStream = contentType?.toLowerCase().includes('text/event-stream');
   let stop: AbortController | undefined;
 
+  // The server has answered, and giving up on the body does not take that back.
+  const abandoned = { ...head, cancelled: !hasFailed || undefined };
   const endWith = (reading: Promise<string>) =>
     reading.then(
       (text) => end({ ...head, body: text || undefined }),
-      (error: unknown) => end(failureOf(error)),
+      (error: unknown) => {
+        const failure = failureOf(error);
+        end(failure.cancelled || hasFailed ? abandoned : failure);
+      },
     );
 
   function follow(text?: Promise<string>): void {
@@ -70,7 +75,7 @@ export function watchResponse(response: Response, exchange: Exchange): void {
   watchBody(response, {
     follow,
     onCancel() {
-      end({ ...head, cancelled: !hasFailed || undefined });
+      end(abandoned);
       stop?.abort();
     },
   });

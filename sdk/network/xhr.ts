@@ -58,7 +58,9 @@ export function observeXhr(realm: Realm, patches: Patches): void {
 
   function cancel(xhr: XMLHttpRequest, isAbort = false): void {
     const { request, mocked } = exchanges.get(xhr) ?? {};
-    request?.end({ cancelled: true });
+    // A status that has arrived stands, though the app gives up on the body.
+    const { status } = xhr;
+    request?.end(status >= 400 ? { status, ok: false } : { status: status || undefined, cancelled: true });
     exchanges.delete(xhr);
     mocked?.stop(isAbort);
   }

@@ -35,3 +35,7 @@ export function awaitLoads(realm: Realm, records: MutationRecord[]): void {
   for (const element of new Set(records.flatMap((record) => loadsIn(record, hasFrames))))
     if (element.isConnected) awaitLoad(element);
 }
+
+/** An image is no work, but a page may show more once it has come. */
+export const isLoadingImage = (): boolean =>
+  [...document.images].some(({ complete, loading }) => !complete && loading !== 'lazy');

@@ -1,5 +1,4 @@
 // Follows a cause out of one document and into the next.
-import type { DeadEnd } from '../../schema/wire.ts';
 import { currentCause, enter, newChain, rootCause, setAmbient, unknownCause, type Cause } from '../cause/cause.ts';
 import { setLatestAction } from '../cause/likeness.ts';
 import { expectPolls, runningPolls } from '../cause/polls.ts';
@@ -7,15 +6,15 @@ import { expectRoutines, livingRoutines } from '../cause/routines.ts';
 import { liveTimerDelays } from '../cause/timers.ts';
 import { finishTask, startTask, type Task } from '../cause/work.ts';
 import type { ConnectOptions } from '../hub.ts';
-import { isGecko } from '../input/gecko.ts';
-import { native, nextTask, pause, safely } from '../native.ts';
-import { tagsOfDocument } from '../network/backend-tags.ts';
+import { native } from '../native.ts';
 import { bodyText } from '../network/bodies.ts';
 import { beginRequest, type OpenRequest } from '../network/request.ts';
 import type { Patches } from '../patch.ts';
 import { report } from '../report.ts';
 import { carry, sendHandoff } from '../transport/handoff.ts';
+import { awaitDeadEnd, loadsDocument, outcomeOfDocument, setDeadEndsUrl } from './documents.ts';
 import { pageUrl, resumeTraversal } from './route.ts';
+import { resumeSubmission } from './submissions.ts';
 
 export interface Departure {
   action?: string;
@@ -25,14 +24,6 @@ export interface Departure {
   polls?: string[];
 }
 
-const FIRST_ASK_MS = 100;
-/** How long after a form's submission or a link's click the browser may take to start navigating. */
-const START_WAIT_MS = 200;
-
-// Taken before the wrappers, which would count this read as the app's.
-const { json: readJson } = Response.prototype;
-
-let deadEndsUrl: string | undefined;
 let leaving: Task | undefined;
 let request: OpenRequest | undefined;
 let leftAt = 0;
@@ -46,8 +37,9 @@ export function beginLeaving(method: string, url: string | undefined, body?: unk
   leaving ??= startTask({ cause: currentCause(), what: 'a navigation' });
   if (url === undefined || request) return;
   leftAt = native.dateNow();
-  request = beginRequest({ method, url, via: 'document', body: bodyText(body) });
-  void awaitDeadEnd(request, url);
+  const asked = beginRequest({ method, url, via: 'document', body: bodyText(body) });
+  request = asked;
+  void awaitDeadEnd(asked, { url, askedAt: leftAt }, () => request === asked, stay);
 }
 
 export function stay(): void {
@@ -56,57 +48,11 @@ export function stay(): void {
   [leaving, request] = [undefined, undefined];
 }
 
-/** The browser says nothing when an answer turns out to be a download or to have no content, but the dev server has seen it. */
-async function awaitDeadEnd(asked: OpenRequest, url: string): Promise<void> {
-  if (!deadEndsUrl || !url.startsWith(`${location.origin}/`)) return;
-  const question = `${deadEndsUrl}?${new URLSearchParams({ url, since: String(leftAt) }).toString()}`;
-  for (let waitMs = FIRST_ASK_MS; ; waitMs *= 1.2) {
-    await pause(waitMs);
-    if (request !== asked) return;
-    const answer = native.fetch(question).then((response) => readJson.call(response) as Promise<DeadEnd | null>);
-    const deadEnd = await answer.catch(() => null);
-    if (!deadEnd || request !== asked) continue;
-    const { status, download } = deadEnd;
-    asked.end({ status, ok: true });
-    if (download) report({ type: 'download.started', data: { name: download } }, false, leavingCause());
-    return stay();
-  }
-}
-
 function watchDepartures(patches: Patches): void {
-  // A form navigates in a later task than its submission, and in Firefox so does a link.
-  let submission: Task | undefined;
-  const onSubmit = (isCancelled: () => boolean, what = 'a form submission') => {
-    const task = startTask({ cause: currentCause(), what });
-    submission = task;
-    const finish = () => {
-      finishTask(task);
-      if (submission === task) submission = undefined;
-    };
-    nextTask(() => (isCancelled() ? finish() : native.setTimeout(finish, START_WAIT_MS)));
-  };
-  patches.listen(window, 'submit', (event) =>
-    onSubmit(() => event.defaultPrevented || (event.target as HTMLFormElement).getAttribute('method') === 'dialog'),
-  );
-  if (isGecko)
-    patches.listen(window, 'click', (event) => {
-      if (event.composedPath().some((node) => (node as Partial<Element>).matches?.('a[href],area[href]')))
-        onSubmit(() => event.defaultPrevented, 'a link');
-    });
-  patches.method(HTMLFormElement.prototype, 'submit', (call) => {
-    onSubmit(() => false);
-    call();
-  });
-
   patches.listen<NavigateEvent>(window.navigation, 'navigate', (event) => {
     const { destination, formData } = event;
-    if (
-      destination.sameDocument ||
-      event.downloadRequest !== null ||
-      !/^(https?|file|tauri|app):/.test(destination.url)
-    )
-      return;
-    if (submission) enter(submission.cause);
+    if (!loadsDocument(event)) return;
+    resumeSubmission();
     if (event.navigationType === 'traverse') resumeTraversal();
     beginLeaving(formData ? 'POST' : 'GET', destination.url, formData);
     // A page from the back/forward cache is shown before this one is hidden.
@@ -115,30 +61,20 @@ function watchDepartures(patches: Patches): void {
   patches.listen(window.navigation, 'navigatesuccess navigateerror', stay);
   if (window.navigation) return;
   patches.listen(window, 'beforeunload', () => {
-    if (submission) enter(submission.cause);
+    resumeSubmission();
     resumeTraversal();
     beginLeaving('GET', undefined);
   });
 }
 
 function reportArrival({ id, startedAt }: NonNullable<Departure['request']>): void {
-  const timing = safely(() => performance.getEntriesByType('navigation')[0] as PerformanceNavigationTiming);
-  const status = timing?.responseStatus || undefined;
-  report({
-    type: 'request.ended',
-    data: {
-      id,
-      ms: Math.max(0, native.dateNow() - startedAt),
-      status,
-      ok: status === undefined ? undefined : status < 400,
-      backend: tagsOfDocument(timing),
-    },
-  });
+  const ms = Math.max(0, native.dateNow() - startedAt);
+  report({ type: 'request.ended', data: { id, ms, ...outcomeOfDocument(window) } });
 }
 
 /** Starts this document's chain, which is the action's if one led here, and returns its cause. */
 export function observeNavigation(patches: Patches, options: ConnectOptions = {}): Cause {
-  deadEndsUrl = options.deadEndsUrl;
+  setDeadEndsUrl(options.deadEndsUrl);
   const arrival = carry('departure', (): Departure => ({
     action: leaving?.cause.chain.isAction ? leaving.cause.chain.id : undefined,
     request: request && { id: request.id, startedAt: leftAt },

@@ -13,9 +13,11 @@ import { observeWorkers } from '../workers/workers.ts';
 import { observeAnimations, observeShadowAnimations } from './animations.ts';
 import { observeDialogs } from './dialogs.ts';
 import { observeDom } from './dom.ts';
+import { observeFrameNavigation } from './frame-navigation.ts';
 import { observePlatform } from './platform.ts';
 import { observePopups } from './popups.ts';
 import { observeWebStorage } from './storage.ts';
+import { trackSubmissions } from './submissions.ts';
 
 /** Returns the function that adopts a frame. */
 export function observeRealms(root: Patches, windows: Windows, options: ConnectOptions): (realm: Realm) => void {
@@ -50,6 +52,8 @@ export function observeRealms(root: Patches, windows: Windows, options: ConnectO
       observeWebStorage,
       observeAnimations,
       observePopups,
+      trackSubmissions,
+      observeFrameNavigation,
       observeSecrets,
     ])
       safely(() => observer(realm, patches));

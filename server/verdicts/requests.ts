@@ -30,9 +30,14 @@ export const isWrite = ({ method, body }: Exchange): boolean =>
 export const pathOf = (url: string): string => url.replace(/[?#].*/, '');
 
 const ID_PARAMETER = /(^|[_-])(ids?|uuid|slug)$|[a-z]Ids?$/;
-/** The part of a query that names a record. The rest may be a token or a count of tries. */
+const PIECE_PARAMETER = /^(part|(resumable|flow)?chunk|block)_?(number|index|id)?$|^(index|offset|path|file_?name)$/i;
+/** The part of a query that names a record, a file or a piece of an upload. The rest may be a token or a count of tries. */
 const idsIn = (url: string) =>
-  String([...new URLSearchParams(/\?([^#]*)/.exec(url)?.[1])].filter(([name]) => ID_PARAMETER.test(name)));
+  String(
+    [...new URLSearchParams(/\?([^#]*)/.exec(url)?.[1])].filter(
+      ([name]) => ID_PARAMETER.test(name) || PIECE_PARAMETER.test(name),
+    ),
+  );
 
 /** A retry starts once the failure is known: at its status, which may come before the end of its body. */
 export const isRetryOf = (failed: Exchange, later: Exchange): boolean =>

@@ -40,6 +40,31 @@ export const cases: Cases = {
   'an image that is measured first': after((resume) =>
     Object.assign(new Image(), { onload: () => setTimeout(resume, 100), src: PIXEL }),
   ),
+  'a video that is measured first': after((resume) =>
+    Object.assign(document.createElement('video'), { onerror: () => setTimeout(resume, 100), src: api('clip') }),
+  ),
+  'a page that waits for its image': {
+    app: (isBroken) => go(() => add('img', { src: api('photo', '404@1200'), onerror: () => isBroken || say() })),
+  },
+  'a position': after((resume) => {
+    const later = () => setTimeout(resume, 100);
+    navigator.geolocation.getCurrentPosition(later, later, { timeout: 100 });
+  }),
+  'a permission that was granted before': {
+    ...after((resume) => Notification.requestPermission().then(() => setTimeout(resume, 100))),
+    async ask(tab) {
+      await tab.page.context().grantPermissions(['notifications']);
+      return click(tab, SAVED);
+    },
+  },
+  'a look at the service worker': after((resume) =>
+    navigator.serviceWorker.getRegistration().then(() => setTimeout(resume, 100)),
+  ),
+  'a draft in a private file': after(async (resume) => {
+    const file = await (await navigator.storage.getDirectory()).getFileHandle('draft', { create: true });
+    await (await file.createWritable()).close();
+    setTimeout(resume, 100);
+  }),
   'a compressed body': after((resume) =>
     new Response(new Blob(['Tea']).stream().pipeThrough(new CompressionStream('gzip'))).blob().then(() => resume()),
   ),

@@ -32,6 +32,35 @@ export const cases: Cases = {
         return fetch(api('notes', 'hang'), { method: 'POST', signal }).catch(() => {});
       }),
   },
+  'an abort once the status is known': {
+    app: (isBroken) =>
+      hopeful(async () => {
+        const cancel = new AbortController();
+        await fetch(api('notes', isBroken ? 'slow-500' : 'lines'), { method: 'POST', signal: cancel.signal });
+        cancel.abort();
+      }),
+    ask: (tab, isBroken) => click(tab, isBroken ? SAVED : STORED),
+    explains: { evidence: { status: 500 } },
+  },
+  'an XHR that is aborted once its status is known': {
+    app: (isBroken) =>
+      hopeful(() => {
+        const xhr = new XMLHttpRequest();
+        xhr.open('POST', api('notes', isBroken ? 'slow-500' : 'lines'));
+        xhr.onreadystatechange = () => xhr.readyState === xhr.HEADERS_RECEIVED && xhr.abort();
+        xhr.send();
+      }),
+  },
+  'a failed call in a tRPC batch': {
+    app: (isBroken) => hopeful(() => send(api('trpc', isBroken ? 'batch' : 'data')).then((answer) => answer.json())),
+  },
+  'the next part of an upload is no retry': {
+    app: (isBroken) =>
+      hopeful(async () => {
+        for (const part of [1, isBroken ? 2 : 1])
+          await fetch(`${api('upload', '500,200')}&partNumber=${part}`, { method: 'PUT', body: new Blob([`${part}`]) });
+      }),
+  },
   'errors of a GraphQL query, and of a mutation': {
     app: (isBroken) =>
       hopeful(() => send(api('graphql', 'errors'), { query: `${isBroken ? 'mutation' : 'query'} Notes { notes }` })),
