@@ -1,6 +1,6 @@
 // Every request here goes to a daemon or a dev server that this file starts.
 import { once } from 'node:events';
-import { statSync } from 'node:fs';
+import { statSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
@@ -99,6 +99,19 @@ it('answers the holder of the token, which only its owner can read', async () =>
   expect(await openCalls({ authorization: `Bearer ${token}` })).toBe(101);
   if (process.platform !== 'win32')
     expect(statSync(join(project.env.HOME, '.reticle/pairing-token')).mode & 0o777).toBe(0o600);
+});
+
+it('tells a client whose token has changed what to do', async () => {
+  const file = join(project.env.HOME, '.reticle/pairing-token');
+  writeFileSync(file, 'another');
+  const { code, stderr } = await project.cli('call', 'sessions').finally(() => writeFileSync(file, token));
+  expect([code, stderr]).toEqual([2, expect.stringContaining('run `reticle stop`')]);
+});
+
+it('closes a socket for calls that sends something else', async () => {
+  const socket = new WebSocket(`ws://127.0.0.1:${port}/calls`, { headers: { authorization: `Bearer ${token}` } });
+  await once(socket, 'open');
+  expect(await closeCodeAfter(socket, 'null')).toEqual([1008, 'not a known message']);
 });
 
 it('admits a page by its key or its listed origin, and says why it refused another', async () => {

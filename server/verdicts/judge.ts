@@ -14,7 +14,7 @@ import { describeRequest } from './requests.ts';
 import { unfinished } from './unfinished.ts';
 
 /** Raised whenever the same rows could give another verdict. `audit` recomputes only this version's. */
-export const EVALUATOR_VERSION = 1;
+export const EVALUATOR_VERSION = 2;
 
 export interface Judgement {
   verdict: Verdict;
