@@ -2,7 +2,7 @@ import type { Target } from '../../schema/elements.ts';
 import { resolveTarget } from '../dom/target.ts';
 import { native, pause } from '../native.ts';
 import { Refusal } from '../refusal.ts';
-import { frameSupport, joinedFrames, unseenFrames } from './frames.ts';
+import { frameSupport, isFrameJoining, joinedFrames, unseenFrames } from './frames.ts';
 import type { JoinedFrame } from './joined-frame.ts';
 
 const RETRY_MS = 50;
@@ -26,6 +26,7 @@ async function holderOf(wanted: Target): Promise<Holder | undefined> {
 
 /** The frame that has the target, or nothing if it is the page's to find. A frame may still be about to join. */
 export async function frameHolding(wanted: Target, waitMs: number): Promise<Holder | undefined> {
+  while (isFrameJoining()) await pause(RETRY_MS);
   for (const until = native.now() + waitMs; ; await pause(RETRY_MS)) {
     try {
       return await holderOf(wanted);

@@ -20,6 +20,7 @@ const JOIN_WAIT_MS = 3000;
 const frames = new Map<string, JoinedFrame>();
 const awaited = new WeakMap<Element, Task>();
 const loaders = new WeakMap<Element, string>();
+const firstKnocks = new WeakMap<Element, number>();
 let pass: string | undefined;
 
 /** Takes the daemon's pass, without which no frame is let in. */
@@ -53,6 +54,10 @@ export const frameSupport = (): Extras | undefined => (joinedFrames().length > 0
 export const unseenFrames = (): HTMLIFrameElement[] =>
   foreignFrames().filter((element) => !joinedFrames().some((frame) => frame.element === element));
 
+/** Whether a frame has asked to join and is about to be let in. An action that began now would go unseen there. */
+export const isFrameJoining = (): boolean =>
+  unseenFrames().some((element) => native.now() - (firstKnocks.get(element) ?? -Infinity) < JOIN_WAIT_MS);
+
 /** A scope around a frame takes in all of it. Any other is for the frame to look up. */
 export const scopeIn = ({ element }: JoinedFrame, scope: string | undefined): string | undefined =>
   scope !== undefined && safely(() => resolveScope(scope))?.some((outer) => contains(outer, element))
@@ -73,12 +78,14 @@ export function observeFrames(realm: Realm, patches: Patches, host: Omit<Host, '
     const action = loaders.get(element);
     if (action !== undefined) awaitFrame(element, 'a frame that is joining', action);
     const knockedAt = native.now();
+    if (!firstKnocks.has(element)) firstKnocks.set(element, knockedAt);
     const { JoinedFrame } = await loadExtras();
     // After a slow load the frame may have given up. If it has not, it knocks again.
     if (native.now() - knockedAt > KNOCK_EVERY_MS / 2 || frames.has(envelope.frame) || patches.signal.aborted) return;
     for (const earlier of frames.values()) if (earlier.element === element) remove(earlier);
     const frame = new JoinedFrame(envelope.frame, element, origin, action, { ...host, onLeft });
     loaders.delete(element);
+    firstKnocks.delete(element);
     frames.set(frame.id, frame);
     frame.send({ type: 'welcome', pass });
     frame.tell('mocks', { mocks: currentMocks() });

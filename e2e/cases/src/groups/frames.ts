@@ -33,6 +33,23 @@ export const cases: Cases = {
       (frame) => hopeful(() => frame.contentWindow?.postMessage('pay', '*')),
     ),
   },
+  'the page asks a frame that is still joining': {
+    app(isBroken) {
+      if (has('framed')) {
+        onMessage('pay', () => wait(200).then(() => send(notes(isBroken))));
+        announce();
+      } else {
+        Object.assign(globalThis, { embed });
+        hopeful(() => window[0]?.postMessage('pay', '*'));
+      }
+    },
+    async ask(tab) {
+      // The page needs the extras to let a frame in.
+      await tab.page.route(/extras/, (route) => wait(1500).then(() => route.continue()));
+      await tab.page.evaluate('embed().then(() => {})');
+      return tab.call('act_and_wait', { target: GO, action: 'click', until: SAVED, timeout_ms: 20_000 });
+    },
+  },
   'a frame asks its page to write, and is removed': {
     app: framed(
       () => go(() => parent.postMessage('paid', '*')),
