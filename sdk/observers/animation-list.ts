@@ -1,11 +1,11 @@
 import type { AnimationsResult } from '../../schema/page-reads.ts';
 import { sourceOf } from '../dom/source.ts';
-import { remainingMs, selectorOf } from './animations.ts';
+import { allAnimations, remainingMs, selectorOf } from './animations.ts';
 
 const MOST_LISTED = 30;
 
 export function readAnimations(): AnimationsResult {
-  const running = document.getAnimations().flatMap((animation: Animation & Partial<CSSAnimation & CSSTransition>) => {
+  const running = allAnimations().flatMap((animation: Animation & Partial<CSSAnimation & CSSTransition>) => {
     const effect = animation.effect as KeyframeEffect | null;
     if (!effect?.target || animation.playState === 'finished') return [];
     const leftMs = Math.max(0, Math.round(remainingMs(animation)));

@@ -2,6 +2,7 @@ import { delayed, enter, currentCause, isWork, type Cause } from '../cause/cause
 import { layoutCause } from '../cause/layout.ts';
 import { likeOf } from '../cause/likeness.ts';
 import { finishTask, startTask } from '../cause/work.ts';
+import { doorSelector, frameDocument, selectAll, shadowOf } from '../dom/roots.ts';
 import { rootOf } from '../dom/tree.ts';
 import { native, safely } from '../native.ts';
 import type { Patches, Realm } from '../patch.ts';
@@ -111,10 +112,14 @@ export function observeAnimations(realm: Realm, patches: Patches): void {
   });
 }
 
+/** A document lists none of the animations in its shadow roots and frames. */
+export const allAnimations = (): Animation[] =>
+  [document, ...selectAll(doorSelector()).flatMap((door) => shadowOf(door) ?? frameDocument(door) ?? [])].flatMap(
+    (root) => root.getAnimations(),
+  );
+
 /** Whether an animation is running that will end, and whose end the app may be waiting for. */
 export const isAnimating = (): boolean =>
-  document
-    .getAnimations()
-    .some(
-      (animation) => animation.playState === 'running' && animation.effect?.getComputedTiming().endTime !== Infinity,
-    );
+  allAnimations().some(
+    (animation) => animation.playState === 'running' && animation.effect?.getComputedTiming().endTime !== Infinity,
+  );

@@ -88,7 +88,7 @@ export const cases: Cases = {
   'an animation in a shadow root': {
     app: (isBroken) =>
       go(() => {
-        const style = `@keyframes pop { to { scale: 2 } } p { animation: pop 150ms ${isBroken ? 'infinite' : ''} }`;
+        const style = `@keyframes pop { to { scale: 2 } } p { animation: pop 700ms ${isBroken ? 'infinite' : ''} }`;
         add('div').attachShadow({ mode: 'open' }).innerHTML = `<style>${style}</style><p>New</p>`;
       }),
     ask: { animation: { name: 'pop', completed: true } },
