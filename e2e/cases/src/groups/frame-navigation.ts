@@ -45,6 +45,14 @@ export const cases: Cases = {
     },
     ask: allOf(SAVED, { net: { method: 'POST', count: 1 } }),
   },
+  'a form whose frame loses its connection': {
+    async app(isBroken) {
+      await frameWith('<p>Empty</p>');
+      const form = add('form', { method: 'post', target: 'side', action: api('notes', isBroken ? 'drop' : 'page') });
+      hopeful(() => form.submit());
+    },
+    broken: 'unknown',
+  },
   'a link into an empty frame, whose load starts a write': {
     app(isBroken) {
       add('iframe', { name: 'side' }).onload = () => wait(100).then(() => send(notes(isBroken)));
