@@ -4,6 +4,8 @@ import type { Patches, Realm } from '../patch.ts';
 import { currentCause, delayed, enter, isWork, newChain, type Cause } from './cause.ts';
 import { finishTask, hold, recentActionCause, type Task } from './work.ts';
 
+const ECHO_MS = 2000;
+/** For another tab to answer a broadcast. */
 const BROADCAST_MS = 50;
 const MEDIA_MS = 1000;
 /** A permission that was decided before is answered at once, but a person may never answer. */
@@ -43,9 +45,21 @@ export function trackDeliveries(realm: Realm, patches: Patches): void {
   });
 
   let broadcast: Task | undefined;
-  patches.method(realm.BroadcastChannel.prototype, 'postMessage', (call) => {
-    call();
-    if (isWork(currentCause())) broadcast = hold('a broadcast', BROADCAST_MS);
+  const { BroadcastChannel } = realm;
+  patches.method(BroadcastChannel.prototype, 'postMessage', (call, _args, { name }) => {
+    const cause = currentCause();
+    if (!isWork(cause)) return call();
+    // The newest channel hears a message last, so this one tells when the app's own have, however slow the machine.
+    const echo = new BroadcastChannel(name);
+    const underWay = (broadcast = hold('a broadcast', ECHO_MS));
+    native.setTimeout(() => echo.close(), ECHO_MS);
+    echo.onmessage = () => {
+      echo.close();
+      const answering = hold('a broadcast', BROADCAST_MS, cause);
+      if (broadcast === underWay) broadcast = answering;
+      finishTask(underWay);
+    };
+    return call();
   });
   patches.construct(realm, 'BroadcastChannel', (make) => {
     const channel = make();

@@ -65,6 +65,15 @@ test('reports the body that a Request holds', async () => {
   await expect.poll(() => events.map(({ data }) => data.requestBody)).toContain('{"n":2}');
 });
 
+test("waits for a Request's body that is read more slowly than the answer comes", async () => {
+  const request = new Request(endpoint(), { method: 'POST', body: 'slow' });
+  const body = new TransformStream();
+  request.clone = () => new Response(body.readable);
+  await (await fetch(request)).json();
+  await new Response('slow').body.pipeTo(body.writable);
+  await expect.poll(() => events.map(({ data }) => data.requestBody)).toContain('slow');
+});
+
 test('an XHR that asked for JSON and got a page does not report `null` as the answer', async () => {
   await sendXhr(endpoint('error-page'), undefined, 'json');
   expect(match(lastBody('request.ended'), 'Thanks anyway', true)).toBeUndefined();

@@ -1,3 +1,4 @@
+import { cutMark } from '../../schema/matching.ts';
 import { isGecko } from '../input/gecko.ts';
 import { pause, safely } from '../native.ts';
 import type { Patches, Realm } from '../patch.ts';
@@ -11,31 +12,46 @@ import { watchResponse } from './response.ts';
 /** Firefox cuts off every body when the page navigates, as an app may do once its write is answered. So a short one is read first. */
 const BODY_HEAD_START_MS = 25;
 
+/** A quick answer can overtake the read of a `Request`'s body, and a stream in one may never end. */
+const HELD_BODY_WAIT_MS = 1000;
+
+/** The body that a `Request` holds. Until it has been read it counts as cut, so that a claim on it is unknown. */
+function readHeldBody(request: Request) {
+  const held: { text: string; reading?: Promise<unknown> } = { text: cutMark(0) };
+  held.reading = readRequest(request)
+    .then(
+      (text) => (held.text = text),
+      () => {},
+    )
+    .then(() => (held.reading = undefined));
+  return held;
+}
+
 export function observeFetch(realm: Realm, patches: Patches): void {
   function begin([input, init]: Parameters<typeof fetch>) {
     const given = typeof input === 'object' && 'method' in input ? input : undefined;
     const url = absoluteUrl(realm, given?.url ?? (input as string | URL));
     if (/^(blob|data):/.test(url)) return undefined;
     const method = (init?.method ?? given?.method ?? 'GET').toUpperCase();
-    const late: Pick<Outcome, 'requestBody'> = {};
-    if (init?.body == null && given && !given.bodyUsed && method !== 'GET')
-      readRequest(given).then(
-        (text) => (late.requestBody = text || undefined),
-        () => {},
-      );
+    const holdsBody = init?.body == null && given && !given.bodyUsed && method !== 'GET';
+    const held = holdsBody ? readHeldBody(given) : undefined;
     const mock = intercept(method, url);
     const request = beginRequest({ method, url, via: 'fetch', body: sentText(init?.body) }, mock !== undefined);
-    return { request, method, url, late, mock, signal: init?.signal === undefined ? given?.signal : init.signal };
+    return { request, method, url, held, mock, signal: init?.signal === undefined ? given?.signal : init.signal };
   }
 
   patches.method(realm, 'fetch', (call, args) => {
     const begun = safely(() => begin(args));
     if (!begun) return call();
-    const { request, method, url, late, mock, signal } = begun;
+    const { request, method, url, held, mock, signal } = begun;
     let onEnd: (() => void) | undefined;
-    const end = (outcome: Outcome) => {
-      request.end({ ...outcome, ...late });
+    const endNow = (outcome: Outcome) => {
+      request.end({ ...outcome, requestBody: held?.text || undefined });
       onEnd?.();
+    };
+    const end = (outcome: Outcome) => {
+      if (!held?.reading || outcome.cancelled) return endNow(outcome);
+      void Promise.race([held.reading, pause(HELD_BODY_WAIT_MS)]).then(() => endNow(outcome));
     };
     // A timeout aborts too, but the app did not choose that outcome.
     const isCancelled = () => signal?.aborted === true && (signal.reason as Error | undefined)?.name !== 'TimeoutError';
