@@ -46,6 +46,7 @@ export const LIMITS = {
 
 /** WebSocket close code for a peer that must not dial again until it is reloaded. */
 export const CLOSE_REFUSED = 4403;
+export const CLOSE_MALFORMED = 1008;
 
 /** The SDK's files that a page or a worker loads after the first script, from the same folder. */
 export const SDK_ASSETS = ['extras.js', 'worker.js', 'panel.js', 'clock.js'];

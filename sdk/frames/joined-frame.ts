@@ -1,7 +1,7 @@
 // The embedder's side of one frame's document: to the frame's link it plays the daemon.
 import type { EventData, ReportedEvent } from '../../schema/events.ts';
 import type { Reading } from '../../schema/readings.ts';
-import type { Inbound, Outbound, RedactionRules, Reply } from '../../schema/wire.ts';
+import type { Answer, Inbound, Outbound, RedactionRules } from '../../schema/wire.ts';
 import { randomId, rootCause, type Cause } from '../cause/cause.ts';
 import { latestAction } from '../cause/likeness.ts';
 import { native } from '../native.ts';
@@ -29,7 +29,7 @@ export class JoinedFrame {
   /** What the frame last said of each window. */
   readonly windows = new Map<string, { readings: Reading[]; checkpoint?: EventData<'page.checked'> }>();
   onActionStarted: ((started: EventData<'action.started'>) => void) | undefined;
-  readonly #waiting = new Map<string, (reply: Omit<Reply, 'type' | 'id'>) => void>();
+  readonly #waiting = new Map<string, (reply: Answer) => void>();
 
   constructor(
     readonly id: string,
@@ -59,7 +59,7 @@ export class JoinedFrame {
   ): Promise<FrameResult<Name>> {
     const id = randomId(10);
     return new Promise((resolve, reject) => {
-      const settle = ({ result, error }: Omit<Reply, 'type' | 'id'>) => {
+      const settle = ({ result, error }: Answer) => {
         native.clearTimeout(timer);
         this.#waiting.delete(id);
         if (error) reject(new Refusal(error.code as Refusal['code'], error.message, error.details));

@@ -1,6 +1,6 @@
 // One subject's socket. A subject may report, and answer commands; it can call nothing.
 import type { WebSocket } from 'ws';
-import { CLOSE_REFUSED, LIMITS, VERSION } from '../../schema/constants.ts';
+import { CLOSE_MALFORMED, CLOSE_REFUSED, LIMITS, VERSION } from '../../schema/constants.ts';
 import { reportedEvents } from '../../schema/events.ts';
 import { parseJson } from '../../schema/matching.ts';
 import { messageOf, UserError } from '../../schema/user-error.ts';
@@ -13,7 +13,6 @@ import type { EditBarrier } from './edit-barrier.ts';
 import { eventAllowance } from './rate-limit.ts';
 import type { Peer, Session } from './session.ts';
 
-const CLOSE_MALFORMED = 1008;
 const CLOSE_RETRY = 1011;
 const GOING_AWAY = 1001;
 const HELLO_WAIT_MS = 60_000;

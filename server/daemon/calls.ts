@@ -1,11 +1,10 @@
 // A client's socket, on which it calls tools. It lives as long as the client, so even a sudden death is noticed.
 import type { WebSocket } from 'ws';
 import type { Caller, ToClient, ToDaemon } from '../../schema/calls.ts';
+import { CLOSE_MALFORMED } from '../../schema/constants.ts';
 import { isRecord, parseJson } from '../../schema/matching.ts';
 import { answerCall } from '../tools/dispatch.ts';
 import type { Services } from './services.ts';
-
-const CLOSE_MALFORMED = 1008;
 
 export function serveCalls(socket: WebSocket, services: Services, onCall: () => void): void {
   const running = new Map<number, AbortController>();
