@@ -68,6 +68,8 @@ export const reportedEvents = {
     url: Text,
     via: Type.Enum(['fetch', 'xhr', 'beacon', 'document', 'ipc']),
     body: MaybeString,
+    /** The headers that say which piece of an upload it carries. */
+    piece: MaybeString,
     oneWay: MaybeBoolean,
     /** The code that sent it had heard of a failed write. */
     afterFailure: MaybeBoolean,

@@ -65,13 +65,7 @@ export class Patches {
       receiver: T,
     ) => unknown,
   ): void {
-    this.#replace(owner, key, 'value', {
-      apply: (original, receiver: T, args) => {
-        // A bound function adds no frame to the app's stack traces.
-        const run = Reflect.apply.bind(undefined, original, receiver);
-        return this.signal.aborted ? run(args) : guarded(run, wrap as unknown as Wrapper, args, receiver);
-      },
-    });
+    this.#wrap(owner, key, 'value', wrap as unknown as Wrapper);
   }
 
   /** Wraps `new`, subclasses included. */
@@ -88,14 +82,13 @@ export class Patches {
     });
   }
 
-  /** Runs `after` each time a property has been set. */
-  setter<T extends object>(owner: T | undefined, key: keyof T, after: (receiver: T, value: unknown) => void): void {
-    this.#replace(owner, key, 'set', {
-      apply: (original, receiver: T, args) => {
-        Reflect.apply(original, receiver, args);
-        if (!this.signal.aborted) safely(() => after(receiver, args[0]));
-      },
-    });
+  /** Wraps the setting of a property. `set()` runs the original. */
+  setter<T extends object>(
+    owner: T | undefined,
+    key: keyof T,
+    wrap: (set: () => void, args: [unknown], receiver: T) => void,
+  ): void {
+    this.#wrap(owner, key, 'set', wrap as Wrapper);
   }
 
   /** Gives the reader of a property what `wrap` makes of its value. */
@@ -121,6 +114,16 @@ export class Patches {
 
   onStop(teardown: Teardown): void {
     this.signal.addEventListener('abort', teardown);
+  }
+
+  #wrap(owner: object | undefined, key: PropertyKey, slot: 'value' | 'set', wrap: Wrapper): void {
+    this.#replace(owner, key, slot, {
+      apply: (original, receiver, args) => {
+        // A bound function adds no frame to the app's stack traces.
+        const run = Reflect.apply.bind(undefined, original, receiver);
+        return this.signal.aborted ? run(args) : guarded(run, wrap, args, receiver);
+      },
+    });
   }
 
   #replace(

@@ -19,6 +19,12 @@ function stream(type: string, piece: (line: string) => string, finish?: 'end' | 
   };
 }
 
+const lateBody = (body: object) => async (response: ServerResponse) => {
+  response.writeHead(200, { 'content-type': 'application/json' }).flushHeaders();
+  await sleep(30);
+  response.end(JSON.stringify(body));
+};
+
 const event = (line: string) => `event: progress\ndata: ${line}\n\n`;
 
 const ANSWERS: Record<string, (response: ServerResponse, query: URLSearchParams) => unknown> = {
@@ -29,6 +35,8 @@ const ANSWERS: Record<string, (response: ServerResponse, query: URLSearchParams)
   data: (response) => json(response, 200, { data: { id: 7 }, errors: [] }),
   batch: (response) => json(response, 207, [{ result: { data: 7 } }, { error: { message: 'Taken', code: -32009 } }]),
   'slow-500': (response) => response.writeHead(500, { 'content-type': 'application/json' }).write('{'),
+  'late-ok': lateBody({ ok: true }),
+  'late-refusal': lateBody({ ok: false }),
   page: (response) => response.writeHead(200, { 'content-type': 'text/html' }).end('<!doctype html><h1>Thanks</h1>'),
   lines: stream('application/x-ndjson', (line) => `"${line}"\n`, 'end'),
   'lines-cut': stream('application/x-ndjson', (line) => `"${line}"\n`, 'destroy'),

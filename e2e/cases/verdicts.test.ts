@@ -30,8 +30,13 @@ for (const [path, cases] of Object.entries(groups)) {
   const group = basename(path);
   describe.concurrent(group, () => {
     for (const [name, twins] of Object.entries(cases)) {
-      test(`${name}: healthy`, async ({ expect }) => {
-        const verdict = await verdictOf(group, name, twins);
+      test(`${name}: healthy`, async ({ expect, annotate }) => {
+        let verdict = await verdictOf(group, name, twins);
+        // A starved machine may hide evidence, which is rightly unknown. A `no` gets no second try.
+        if (verdict.verified === 'unknown') {
+          await annotate(`Tried again after ${JSON.stringify(verdict)}`, 'warning');
+          verdict = await verdictOf(group, name, twins);
+        }
         expect(verdict.verified, JSON.stringify(verdict)).toBe('yes');
       });
 

@@ -2,12 +2,16 @@
 import { native } from '../native.ts';
 import type { Patches, Realm } from '../patch.ts';
 import { currentCause, delayed, enter, isWork, newChain, type Cause } from './cause.ts';
-import { finishTask, hold, recentActionCause, type Task } from './work.ts';
+import { beforeListening, listenTo } from './listeners.ts';
+import { finishTask, hold, recentActionCause, trackPromise, type Task } from './work.ts';
 
-const ECHO_MS = 2000;
+/** How late a busy machine may be with what is sure to come. */
+const LATE_MS = 2000;
 /** For another tab to answer a broadcast. */
 const BROADCAST_MS = 50;
 const MEDIA_MS = 1000;
+/** A pipe may be meant to run for ever. */
+const PIPE_MS = 1000;
 /** A permission that was decided before is answered at once, but a person may never answer. */
 const PERMISSION_MS = 1000;
 
@@ -26,12 +30,12 @@ function awaitDelivery(what: string, ms: number, cause = currentCause()): () => 
   };
 }
 
-/** An image or video that stays out of the document is loaded for a script, to be measured or drawn. */
-function awaitDetached(media: Element): void {
+/** A script waits for an image or video that has a handler, or that stays out of the document to be measured or drawn. */
+function awaitMedia(media: HTMLElement): void {
   const cause = currentCause();
-  if (media.isConnected || !isWork(cause)) return;
+  if (!isWork(cause)) return;
   queueMicrotask(() => {
-    if (media.isConnected) return;
+    if (media.isConnected && !media.onload && !media.onerror) return;
     const onLoad = awaitDelivery('an image or video that is loading', MEDIA_MS, cause);
     for (const type of ['load', 'loadedmetadata', 'error'])
       media.addEventListener(type, onLoad, { capture: true, once: true });
@@ -51,8 +55,8 @@ export function trackDeliveries(realm: Realm, patches: Patches): void {
     if (!isWork(cause)) return call();
     // The newest channel hears a message last, so this one tells when the app's own have, however slow the machine.
     const echo = new BroadcastChannel(name);
-    const underWay = (broadcast = hold('a broadcast', ECHO_MS));
-    native.setTimeout(() => echo.close(), ECHO_MS);
+    const underWay = (broadcast = hold('a broadcast', LATE_MS));
+    native.setTimeout(() => echo.close(), LATE_MS);
     echo.onmessage = () => {
       echo.close();
       const answering = hold('a broadcast', BROADCAST_MS, cause);
@@ -69,8 +73,31 @@ export function trackDeliveries(realm: Realm, patches: Patches): void {
     return channel;
   });
 
-  patches.setter(realm.HTMLImageElement.prototype, 'src', awaitDetached);
-  patches.setter(realm.HTMLMediaElement.prototype, 'src', awaitDetached);
+  for (const { prototype } of [realm.HTMLImageElement, realm.HTMLMediaElement])
+    patches.setter(prototype, 'src', (set, _args, media) => {
+      set();
+      awaitMedia(media);
+    });
+
+  patches.method(realm.ReadableStream.prototype, 'pipeTo', (call) => {
+    const piping = trackPromise(call(), undefined);
+    const task = isWork(currentCause()) ? hold('a pipe', PIPE_MS) : undefined;
+    return piping.finally(() => finishTask(task));
+  });
+
+  // Most timeout signals only guard a request, so one is work only once the app listens to it.
+  const timeouts = new WeakMap<AbortSignal, { cause: Cause; ms: number }>();
+  patches.method(realm.AbortSignal, 'timeout', (call, [ms]) => {
+    const signal = call();
+    timeouts.set(signal, { cause: delayed(currentCause(), ms), ms });
+    return signal;
+  });
+  beforeListening(realm.AbortSignal.prototype, ['abort'], patches, (signal) => {
+    const timeout = timeouts.get(signal);
+    if (!timeout || signal.aborted || !isWork(timeout.cause)) return;
+    timeouts.delete(signal);
+    listenTo.call(signal, 'abort', awaitDelivery('a timeout', timeout.ms + LATE_MS, timeout.cause));
+  });
 
   patches.method(realm.Notification, 'requestPermission', (call) =>
     call().finally(awaitDelivery('a permission', PERMISSION_MS)),

@@ -1,11 +1,13 @@
 // The actions whose code comes with the extras.
+import { deepActiveElement, shadowOf } from '../dom/roots.ts';
 import { resolveTarget } from '../dom/target.ts';
-import { is } from '../dom/tree.ts';
+import { closest, contains, is } from '../dom/tree.ts';
 import { Refusal } from '../refusal.ts';
 import { chooseNative, nativeOptions } from './choosing.ts';
 import { CHOOSER } from './controls.ts';
 import { drag } from './dragging.ts';
 import { chooseDrawn } from './drawn-lists.ts';
+import { isFocusable, moveFocus } from './focus.ts';
 import { holding, takeKeyboard } from './keyboard.ts';
 import { parseChord } from './keys.ts';
 import { parseModifiers } from './modifiers.ts';
@@ -47,4 +49,23 @@ export const EXTRA_PLANS = {
     if (goal.ownerDocument !== el.ownerDocument) throw new Refusal('unsupported', 'A drag cannot leave its frame.');
     return ({ pace }) => drag(el, goal, parseModifiers(modifiers), holdMs, pace);
   },
+  focus(el) {
+    const focusable =
+      (is(el, 'label') && el.control) ||
+      (shadowOf(el)?.delegatesFocus ? el : closest(el, (at) => isFocusable(at) || at.matches(':disabled')));
+    if (!focusable) refuse('The target cannot take focus. Send a control.', el);
+    return () => moveFocus(focusable);
+  },
+  blur: (el) => async () => {
+    // Leaving a field is what the page listens for, so one that lacks focus is entered first.
+    if (!contains(el, deepActiveElement())) await takeKeyboard(el);
+    moveFocus(undefined);
+  },
+  scrollIntoView:
+    (el) =>
+    ({ pace }) => {
+      el.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
+      // Scroll listeners and intersection observers hear of it with the next frame.
+      return pace(40);
+    },
 } satisfies Record<string, Plan>;

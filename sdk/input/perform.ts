@@ -1,7 +1,6 @@
 import type { ActionArgs, ActionName } from '../../schema/actions.ts';
-import { deepActiveElement, shadowOf } from '../dom/roots.ts';
 import { isChecked } from '../dom/states.ts';
-import { closest, contains, is } from '../dom/tree.ts';
+import { is } from '../dom/tree.ts';
 import { loadedExtras, loadExtras, type Extras } from '../extras/load.ts';
 import { chooseNative, requireOption } from './choosing.ts';
 import { click, hover } from './clicking.ts';
@@ -9,8 +8,7 @@ import { CHECKABLE, controlFor, defaultButton, formOf, isSubmitButton, requestSu
 import { commit } from './changes.ts';
 import { flush } from './events.ts';
 import { fill } from './filling.ts';
-import { isFocusable, moveFocus } from './focus.ts';
-import { keyTarget, takeKeyboard } from './keyboard.ts';
+import { keyTarget } from './keyboard.ts';
 import { parseModifiers } from './modifiers.ts';
 import { refuse, textFor, type ActionContext, type Plan } from './plan.ts';
 
@@ -53,18 +51,6 @@ const PLANS: Record<Exclude<ActionName, keyof Extras['EXTRA_PLANS']>, Plan> = {
   uncheck: checking(false),
   fill: filling,
   clear: (el, _args, target) => filling(el, { value: '' }, target),
-  focus(el) {
-    const focusable =
-      (is(el, 'label') && el.control) ||
-      (shadowOf(el)?.delegatesFocus ? el : closest(el, (at) => isFocusable(at) || at.matches(':disabled')));
-    if (!focusable) refuse('The target cannot take focus. Send a control.', el);
-    return () => moveFocus(focusable);
-  },
-  blur: (el) => async () => {
-    // Leaving a field is what the page listens for, so one that lacks focus is entered first.
-    if (!contains(el, deepActiveElement())) await takeKeyboard(el);
-    moveFocus(undefined);
-  },
   submit(el) {
     const form = formOf(el);
     if (!form) refuse('The target is not in a form. Click the button that sends it.', el);
@@ -73,13 +59,6 @@ const PLANS: Record<Exclude<ActionName, keyof Extras['EXTRA_PLANS']>, Plan> = {
       requestSubmit(form, isSubmitButton(el) ? el : defaultButton(form));
     };
   },
-  scrollIntoView:
-    (el) =>
-    ({ pace }) => {
-      el.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
-      // Scroll listeners and intersection observers hear of it with the next frame.
-      return pace(40);
-    },
 };
 
 function plan(el: Element, action: ActionName, args: ActionArgs): ReturnType<Plan> {

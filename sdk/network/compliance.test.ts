@@ -25,6 +25,12 @@ describe('fetch', () => {
       note(await (await fetch(endpoint(), post(body))).json());
   });
 
+  complies('leaves headers that can be read only once for the browser', async (note) => {
+    const headers = new Map([['Content-Range', 'bytes 0-0/2']]).entries();
+    note(await outcomeOf(async () => (await fetch(endpoint(), post('a', { headers }))).status), headers.next().done);
+    note(await outcomeOf(() => fetch(endpoint(), post('a', { headers: { 'bad name': '1' } }))));
+  });
+
   complies('uses up a Request', async (note) => {
     const request = new Request(endpoint(), post('once'));
     note(await (await fetch(request)).json(), request.bodyUsed);
@@ -96,6 +102,15 @@ describe('XMLHttpRequest', () => {
     await exchange(note, 'hang', (xhr) => (xhr.timeout = 10));
     await exchange(note, 'hang', undefined, (xhr) => xhr.abort());
     for (const type of ['json', 'arraybuffer']) await exchange(note, '200', (xhr) => (xhr.responseType = type));
+  });
+
+  complies("tells of an upload only the app's own listeners", async (note) => {
+    await exchange(note, '200', ({ upload }) => {
+      noteEvents(note, upload, 'loadstart load loadend', (event) => event.loaded);
+      upload.onload = () => note('handler');
+      upload.onloadend = null;
+      note(upload.onloadend, typeof upload.onload);
+    });
   });
 
   complies('works synchronously, subclassed and reused', async (note) => {

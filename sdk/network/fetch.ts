@@ -6,11 +6,13 @@ import { toText } from '../values.ts';
 import { readRequest, sentText } from './bodies.ts';
 import { trackBodyReads } from './body-reads.ts';
 import { intercept, mockFetch } from './mocks.ts';
+import { pieceIn } from './piece.ts';
 import { absoluteUrl, beginRequest, networkErrors, type Outcome } from './request.ts';
 import { watchResponse } from './response.ts';
 
-/** Firefox cuts off every body when the page navigates, as an app may do once its write is answered. So a short one is read first. */
-const BODY_HEAD_START_MS = 25;
+/** An app may leave the page once its write is answered, and an error in the body would be lost. So a short body is read first. */
+const BODY_HEAD_START_MS = 100;
+const SHORT_BODY_BYTES = 65_536;
 
 /** A quick answer can overtake the read of a `Request`'s body, and a stream in one may never end. */
 const HELD_BODY_WAIT_MS = 1000;
@@ -27,6 +29,13 @@ function readHeldBody(request: Request) {
   return held;
 }
 
+/** An iterator is left alone: reading it here would use it up. */
+const headersOf = (given?: HeadersInit) => (given && !('next' in given) ? new Headers(given) : []);
+
+const isShort = ({ headers }: Response) =>
+  Number(headers.get('content-length') ?? Infinity) < SHORT_BODY_BYTES ||
+  /[/+]json(;|$)/.test(headers.get('content-type') ?? '');
+
 export function observeFetch(realm: Realm, patches: Patches): void {
   function begin([input, init]: Parameters<typeof fetch>) {
     const given = typeof input === 'object' && 'method' in input ? input : undefined;
@@ -36,7 +45,8 @@ export function observeFetch(realm: Realm, patches: Patches): void {
     const holdsBody = init?.body == null && given && !given.bodyUsed && method !== 'GET';
     const held = holdsBody ? readHeldBody(given) : undefined;
     const mock = intercept(method, url);
-    const request = beginRequest({ method, url, via: 'fetch', body: sentText(init?.body) }, mock !== undefined);
+    const piece = method === 'GET' ? undefined : safely(() => pieceIn(headersOf(init?.headers ?? given?.headers)));
+    const request = beginRequest({ method, url, via: 'fetch', body: sentText(init?.body), piece }, mock !== undefined);
     return { request, method, url, held, mock, signal: init?.signal === undefined ? given?.signal : init.signal };
   }
 
@@ -59,7 +69,9 @@ export function observeFetch(realm: Realm, patches: Patches): void {
       isCancelled() ? { cancelled: true } : { ok: false, error: toText(error) };
     return (mock ? mockFetch(realm, mock, { url, signal, send: call }) : call()).then(
       (response) => {
-        const ending = isGecko && method !== 'GET' ? new Promise<void>((done) => (onEnd = done)) : undefined;
+        // Firefox cuts off every body as soon as a navigation starts.
+        const hasHeadStart = method !== 'GET' && (isGecko || isShort(response));
+        const ending = hasHeadStart ? new Promise<void>((done) => (onEnd = done)) : undefined;
         safely(() => watchResponse(response, { request, url, end, failureOf }));
         const handOver = () => {
           request.resume(response.status >= 400);

@@ -2,6 +2,7 @@ import { LIMITS } from '../../schema/constants.ts';
 import { cutMark } from '../../schema/matching.ts';
 import { callSite } from '../call-site.ts';
 import { currentCause, keepingCause } from '../cause/cause.ts';
+import { beforeListening, listenTo } from '../cause/listeners.ts';
 import { safely } from '../native.ts';
 import type { Patches, Realm } from '../patch.ts';
 import { toText } from '../values.ts';
@@ -9,17 +10,21 @@ import { tagsOfXhr } from './backend-tags.ts';
 import { sentText } from './bodies.ts';
 import { announceOpen, mockXhr, type MockedXhr } from './mock-xhr.ts';
 import { intercept } from './mocks.ts';
+import { pieceIn } from './piece.ts';
 import { absoluteUrl, beginRequest, type OpenRequest } from './request.ts';
 
 interface Exchange {
   method: string;
   url: string;
   isAsync: boolean;
+  headers: [string, string][];
   /** axios sends from a later promise, whose stack no longer has the app in it. */
   openedAt?: Error;
   request?: OpenRequest;
   mocked?: MockedXhr;
 }
+
+const UPLOAD_EVENTS = ['progress', 'load', 'loadend'];
 
 function responseText(xhr: XMLHttpRequest): string {
   if (xhr.responseType === '' || xhr.responseType === 'text') return xhr.responseText;
@@ -30,6 +35,7 @@ function responseText(xhr: XMLHttpRequest): string {
 
 export function observeXhr(realm: Realm, patches: Patches): void {
   const exchanges = new WeakMap<XMLHttpRequest, Exchange>();
+  const uploads = new WeakMap<EventTarget, OpenRequest | undefined>();
   const { prototype } = realm.XMLHttpRequest;
 
   function onProgress(xhr: XMLHttpRequest): void {
@@ -56,6 +62,12 @@ export function observeXhr(realm: Realm, patches: Patches): void {
     return xhr;
   });
 
+  // A listener on an upload makes a cross-origin request ask first, so the SDK adds one only beside the app's.
+  const resumeUpload = ({ target }: Event) => uploads.get(target as EventTarget)?.resume();
+  beforeListening(realm.XMLHttpRequestUpload.prototype, UPLOAD_EVENTS, patches, (target, type) => {
+    if (target instanceof realm.XMLHttpRequestUpload) listenTo.call(target, type, resumeUpload);
+  });
+
   function cancel(xhr: XMLHttpRequest, isAbort = false): void {
     const { request, mocked } = exchanges.get(xhr) ?? {};
     // A status that has arrived stands, though the app gives up on the body.
@@ -73,6 +85,7 @@ export function observeXhr(realm: Realm, patches: Patches): void {
         method: method.toUpperCase(),
         url: absoluteUrl(realm, url),
         isAsync: args.length < 3 || isAsync,
+        headers: [],
         openedAt: currentCause().chain.isAction ? callSite() : undefined,
       }),
     );
@@ -80,20 +93,31 @@ export function observeXhr(realm: Realm, patches: Patches): void {
     announceOpen(xhr);
   });
 
+  patches.method(prototype, 'setRequestHeader', (call, header, xhr) => {
+    call();
+    exchanges.get(xhr)?.headers.push(header);
+  });
+
   patches.method(prototype, 'abort', (call, _args, xhr) => (cancel(xhr, true), call()));
 
   patches.method(prototype, 'send', (call, [body], xhr) => {
     const exchange = exchanges.get(xhr);
     if (!exchange || exchange.request || xhr.readyState !== xhr.OPENED) return call();
-    const { method, url, isAsync } = exchange;
+    const { method, url, isAsync, headers } = exchange;
     const mock = intercept(method, url);
     exchange.request = safely(() =>
       beginRequest(
-        { method, url, via: 'xhr', body: /^(GET|HEAD)$/.test(method) ? undefined : sentText(body) },
+        {
+          method,
+          url,
+          via: 'xhr',
+          ...(!/^(GET|HEAD)$/.test(method) && { body: sentText(body), piece: pieceIn(headers) }),
+        },
         mock !== undefined,
         exchange.openedAt,
       ),
     );
+    uploads.set(xhr.upload, exchange.request);
     try {
       const send = () => (mock ? (exchange.mocked = mockXhr(xhr, mock, { url, isAsync, send: call })) : call());
       if (isAsync) send();

@@ -1,13 +1,13 @@
 import { delayed, enter, currentCause, isWork, type Cause } from '../cause/cause.ts';
 import { layoutCause } from '../cause/layout.ts';
 import { likeOf } from '../cause/likeness.ts';
+import { beforeListening, listenTo } from '../cause/listeners.ts';
 import { finishTask, startTask } from '../cause/work.ts';
 import { doorSelector, frameDocument, selectAll, shadowOf } from '../dom/roots.ts';
 import { rootOf } from '../dom/tree.ts';
 import { native, safely } from '../native.ts';
 import type { Patches, Realm } from '../patch.ts';
 import { report } from '../report.ts';
-import { ownCopyOf } from './own-copy.ts';
 
 type CssEvent = Partial<AnimationEvent & TransitionEvent> & Event;
 
@@ -15,8 +15,6 @@ const CSS_EVENTS = 'animationstart animationend transitionrun transitionend';
 const CHECK_EVERY_MS = 500;
 /** A hidden tab may draw no frame at all. */
 const HIDDEN_GRACE_MS = 3000;
-
-const listenTo = EventTarget.prototype.addEventListener;
 
 export function selectorOf(element: Element): string {
   const testid = element.getAttribute('data-testid');
@@ -94,15 +92,10 @@ export function observeShadowAnimations(root: ShadowRoot): void {
 export function observeAnimations(realm: Realm, patches: Patches): void {
   const { prototype } = realm.Animation;
   patches.listen(realm, CSS_EVENTS, onCssEvent);
-  patches.setter(prototype, 'onfinish', awaitEnd);
+  beforeListening(prototype, ['finish'], patches, awaitEnd);
   patches.getter(prototype, 'finished', (animation, finished) => {
     awaitEnd(animation);
     return finished;
-  });
-  ownCopyOf(prototype, 'addEventListener', patches);
-  patches.method(prototype, 'addEventListener', (call, [type], animation) => {
-    if (type === 'finish') awaitEnd(animation);
-    call();
   });
   patches.method(realm.Element.prototype, 'animate', (call, _args, element) => {
     const animation = call();

@@ -18,9 +18,10 @@ export function observeWebStorage(realm: Realm, patches: Patches): void {
       const area = storage === realm.localStorage ? 'local' : 'session';
       reportChange(area, method === 'clear' ? undefined : toText(key, 200), method !== 'setItem' || undefined);
     });
-  patches.setter(realm.Document.prototype, 'cookie', (_document, cookie) =>
-    reportChange('cookies', toText(cookie).split('=')[0]?.trim()),
-  );
+  patches.setter(realm.Document.prototype, 'cookie', (set, [cookie]) => {
+    set();
+    reportChange('cookies', toText(cookie).split('=')[0]?.trim());
+  });
 }
 
 export function observeIndexedDb(realm: Realm, patches: Patches): void {

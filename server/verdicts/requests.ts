@@ -46,6 +46,7 @@ export const isRetryOf = (failed: Exchange, later: Exchange): boolean =>
   later.method === failed.method &&
   pathOf(later.url) === pathOf(failed.url) &&
   later.body === failed.body &&
+  later.piece === failed.piece &&
   idsIn(later.url) === idsIn(failed.url);
 
 function bodyData(body: string): unknown {

@@ -1,5 +1,5 @@
 import { allOf, click, GO, SAVED, type Cases } from '../case.ts';
-import { add, api, go, has, hopeful, notes, pageWith, say, send } from '../kit.ts';
+import { add, api, go, has, hopeful, notes, pageWith, say, send, starve } from '../kit.ts';
 
 const form = (action: string) =>
   add('form', { method: 'post', action, innerHTML: '<input name="title" value="Tea"><button>Go</button>' });
@@ -38,6 +38,17 @@ export const cases: Cases = {
     app: (isBroken) =>
       has('next') ? say() : go(() => send(notes(isBroken)).then(() => location.assign(pageWith('next')))),
     ask: allOf(SAVED, { route: 'next' }),
+  },
+  'a scripted redirect that does not wait for the body': {
+    app: (isBroken) =>
+      has('next')
+        ? say()
+        : go(async () => {
+            await send(api('notes', isBroken ? 'late-refusal' : 'late-ok'));
+            location.assign(pageWith('next'));
+            // The new document is then ready before the body can be read.
+            starve(200);
+          }),
   },
   'a page that leaves before its write is answered': {
     app: (isBroken) =>

@@ -68,6 +68,23 @@ export const cases: Cases = {
   'a compressed body': after((resume) =>
     new Response(new Blob(['Tea']).stream().pipeThrough(new CompressionStream('gzip'))).blob().then(() => resume()),
   ),
+  'a stream that is piped': after((resume) =>
+    new Blob(['Tea'.repeat(2e6)])
+      .stream()
+      .pipeThrough(new CompressionStream('gzip'))
+      .pipeTo(new WritableStream())
+      .then(() => setTimeout(resume, 100)),
+  ),
+  "a timeout signal's listener": after((resume) => (AbortSignal.timeout(200).onabort = () => resume())),
+  "an upload's listener": after((resume) => {
+    const xhr = new XMLHttpRequest();
+    xhr.upload.onload = () => setTimeout(resume, 200);
+    xhr.open('POST', api('upload', '200@50'));
+    xhr.send('Tea');
+  }),
+  'an image in the page whose load is awaited': after((resume) =>
+    add('img', { src: api('photo', '404@200'), onerror: () => resume() }),
+  ),
   'a scripted exit animation': after((resume) =>
     say('Leaving')
       .animate({ opacity: [1, 0] }, 200)

@@ -61,6 +61,27 @@ export const cases: Cases = {
           await fetch(`${api('upload', '500,200')}&partNumber=${part}`, { method: 'PUT', body: new Blob([`${part}`]) });
       }),
   },
+  'the next range of an upload is no retry': {
+    app: (isBroken) =>
+      hopeful(async () => {
+        for (const range of ['0-0', isBroken ? '1-1' : '0-0']) {
+          const headers = { 'Content-Range': `bytes ${range}/2`, 'X-Request-Id': crypto.randomUUID() };
+          await fetch(api('upload', '500,200'), { method: 'PUT', headers, body: new Blob(['a']) });
+        }
+      }),
+  },
+  'the next offset of an XHR upload is no retry': {
+    app: (isBroken) =>
+      hopeful(async () => {
+        for (const offset of ['0', isBroken ? '1' : '0']) {
+          const xhr = new XMLHttpRequest();
+          xhr.open('PATCH', api('upload', '500,200'));
+          xhr.setRequestHeader('Upload-Offset', offset);
+          xhr.send(new Uint8Array(1));
+          await new Promise((done) => (xhr.onloadend = done));
+        }
+      }),
+  },
   'errors of a GraphQL query, and of a mutation': {
     app: (isBroken) =>
       hopeful(() => send(api('graphql', 'errors'), { query: `${isBroken ? 'mutation' : 'query'} Notes { notes }` })),
