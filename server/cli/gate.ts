@@ -44,7 +44,7 @@ function remediesOf(
     flows.length + broken.length === 0 && 'There is no flow. Prove a journey and save it with reticle_flow_save.',
     broken.length > 0 && 'Repair the flow files named above.',
     flows.some(({ state }) => state !== 'proved') && `${fix}: reticle verify --changed${handIn}`,
-    refused.length > 0 && `Restore the flows, or if that is meant, run: reticle gate ${flags.map(quote).join(' ')}`,
+    refused.length > 0 && `Undo what is weakened, or if that is meant, run: reticle gate ${flags.map(quote).join(' ')}`,
     strict &&
       uncovered.length > 0 &&
       'Save a flow that loads each uncovered file, or name the file in the "covers" of one.',

@@ -68,7 +68,11 @@ runs(
     .option('--since <ref>', "the base (default: the merge base with the remote's default branch)")
     .option('--db <file>', 'take the runs from this file instead', collect)
     .option('--strict', 'also refuse changed source that no flow covers')
-    .option('--accept <flow>', 'allow this flow to be deleted or weakened', collect),
+    .option(
+      '--accept <flow>',
+      'allow this flow to be deleted or weakened; .reticle.json allows new ignore entries',
+      collect,
+    ),
   async () => (await import('./gate.ts')).gate,
 );
 runs(

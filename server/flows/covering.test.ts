@@ -39,6 +39,15 @@ it('covers what the page asked for, and a file that a glob import will take in',
   expect(changesSince(covered, await WorkTree.read(root))).toEqual(['src/pages/new.js', 'src/posts/new.md']);
 });
 
+it('covers a file that an import could lead to instead, whether it is there yet or not', async () => {
+  const { root, write, served } = createApp();
+  write('src/main.ts', '');
+  const { covered, unsteady } = await (await watchFiles(root, flowOf()))(await load(served));
+  expect([unsteady, changesSince(covered, await WorkTree.read(root))]).toEqual([[], []]);
+  for (const path of ['src/main.mjs', 'src/main.css', 'src/main.test.js']) write(path, '');
+  expect(changesSince(covered, await WorkTree.read(root))).toEqual(['src/main.mjs']);
+});
+
 it.each([
   ['a bundle', () => 'not found'],
   ["another checkout's server", (served) => ({ ...served, root: '/elsewhere' })],

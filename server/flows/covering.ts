@@ -70,6 +70,7 @@ export async function watchFiles(root: string, flow: Flow, inherited?: Covered) 
       ...after.matching(globs).map((path) => [path, after.hashOf(path) ?? ''] as const),
       ...(files ?? []),
     ]);
+    for (const path of after.rivalsOf([...hashes.keys()])) hashes.set(path, after.hashOf(path) ?? '');
 
     function isUnsteady([path, hash]: [string, string]): boolean {
       if (after.hashOf(path) !== hash) return true;

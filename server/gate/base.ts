@@ -48,6 +48,12 @@ export async function changedFiles(tree: WorkTree, base: string | undefined): Pr
   return [...differing.map((path) => tree.fromTop(path)), ...untracked.filter(isWanted)];
 }
 
+/** Nothing, if the commit has no such file. `path` is from the project's root. */
+export async function textAt(root: string, base: string | undefined, path: string): Promise<string | undefined> {
+  const bytes = base && (await gitBytes(root, ['cat-file', 'blob', `${base}:./${path}`]));
+  return bytes ? new TextDecoder().decode(bytes) : undefined;
+}
+
 /** The text of each flow at a commit, by name. */
 export async function flowTextsAt(root: string, base: string | undefined): Promise<Map<string, string>> {
   const texts = new Map<string, string>();

@@ -1,6 +1,7 @@
 // The files that a run has covered, held against today's.
 import { contentHash } from '../../adapters/content-hash.ts';
 import type { Covered } from '../../schema/flows.ts';
+import { rivalStemsOf, stemOf } from './rivals.ts';
 import { matcherOf, type WorkTree } from './work-tree.ts';
 
 const digest = (value: unknown) => contentHash(JSON.stringify(value)).slice(0, 16);
@@ -18,7 +19,8 @@ export const pathsOf = ({ fileHashes, localHashes }: Covered): string[] =>
 
 export function coverTest(covered: Covered): (path: string) => boolean {
   const [paths, isMatch] = [new Set(pathsOf(covered)), matcherOf(covered.globs)];
-  return (path) => paths.has(path) || isMatch(path);
+  const rivalStems = new Set<string | undefined>([...paths].flatMap(rivalStemsOf));
+  return (path) => paths.has(path) || isMatch(path) || rivalStems.has(stemOf(path));
 }
 
 /** The covered files that have been edited, deleted or added since. */
@@ -27,7 +29,7 @@ export function changesSince(covered: Covered, tree: WorkTree): string[] {
   return [
     ...covered.fileHashes.filter(([path, hash]) => tree.hashOf(path) !== hash).map(([path]) => path),
     ...covered.localHashes.filter(([path, hash]) => (tree.hashOf(path) ?? hash) !== hash).map(([path]) => path),
-    ...tree.matching(covered.globs).filter((path) => !known.has(path)),
+    ...new Set([...tree.matching(covered.globs).filter((path) => !known.has(path)), ...tree.rivalsOf([...known])]),
   ];
 }
 

@@ -29,6 +29,7 @@ it.each([
   ['an edit', 'src/cart.js', ({ write }) => write('src/cart.js', 'export const total = 4;\n')],
   ['a deletion', 'src/cart.js', ({ remove }) => remove('src/cart.js')],
   ['a rename', 'src/cart.js', ({ git }) => git('mv', 'app/src/cart.js', 'app/src/basket.js')],
+  ['a new file that takes over an import', 'src/cart.mjs', ({ write }) => write('src/cart.mjs', 'a')],
   ['a new lockfile above the project', '../pnpm-lock.yaml', ({ write }) => write('../pnpm-lock.yaml', 'a')],
   ['a new build config', 'postcss.config.js', ({ write }) => write('postcss.config.js', 'a')],
   ['an untracked file under covers', '../api/ü b.py', ({ write }) => write('../api/ü b.py', 'a')],
@@ -39,6 +40,26 @@ it.each([
   expect(await repository.gate()).toMatchObject(refusal);
   repository.commit();
   expect(await repository.gate()).toMatchObject(refusal);
+});
+
+it("takes a new file of a folder's name for a change to that folder's index", async () => {
+  const { root, log, write, run, gate } = createRepository();
+  write('src/auth/index.js', 'a');
+  await run('passed', { files: ['src/auth/index.js'] });
+  write('src/auth.js', 'b');
+  expect(await gate()).toMatchObject({ flows: [{ state: 'outdated', changed: ['src/auth.js'] }], uncovered: [] });
+  expect((await affectedFlows(root, new History([log.db]), { files: ['src/auth.js'] })).flows).toEqual(['pay']);
+});
+
+it('refuses a failure that is newly excused in the settings, until that is accepted', async () => {
+  const { write, commit, run, gate } = createRepository('app');
+  write('.reticle.json', '\uFEFF{ "ignore": ["/stats/"] }\r\n');
+  commit();
+  write('.reticle.json', { ignore: ['/stats/visits', '/api/'] });
+  await run();
+  const weakened = [{ name: '.reticle.json', how: ['failures are ignored for /api/'], accepted: false }];
+  expect(await gate()).toMatchObject({ pass: false, weakened });
+  expect((await gate({ accept: ['.reticle.json'] })).pass).toBe(true);
 });
 
 it('lists changed source that no flow covers, and fails on it only when strict', async () => {

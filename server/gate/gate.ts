@@ -1,13 +1,18 @@
 // The gate needs git and a log: no daemon, no browser.
+import { readConfig } from '../../adapters/config.ts';
 import { readText } from '../../adapters/json-file.ts';
+import { CONFIG_FILE } from '../../adapters/project.ts';
+import { Config } from '../../schema/config.ts';
+import { parseJson } from '../../schema/matching.ts';
+import { conforms } from '../../schema/validation.ts';
 import { gradeOf } from '../flows/claims.ts';
 import { flowPath, loadFlows, shownPath, type BrokenFlow, type SavedFlow } from '../flows/flow-files.ts';
 import { parseFlow } from '../flows/parse-flow.ts';
-import { changedFiles, findBase, flowTextsAt } from './base.ts';
+import { changedFiles, findBase, flowTextsAt, textAt } from './base.ts';
 import { coverTest } from './covered.ts';
 import type { History } from './history.ts';
 import { standingsOf, type Standing } from './standing.ts';
-import { weakeningsOf } from './weakening.ts';
+import { newExcuses, weakeningsOf } from './weakening.ts';
 import { WorkTree } from './work-tree.ts';
 
 const SOURCE = /\.([cm]?[jt]sx?|vue|svelte|astro|html|css|s[ac]ss|less|py|rb|go|rs|java|kt|php|cs|exs?|sql|graphql)$/;
@@ -47,6 +52,14 @@ function weakeningsSince(root: string, name: string, text: string, today: SavedF
   }
 }
 
+/** `ignore` lets every flow pass over a failed write. */
+async function excusesSince(root: string, base: string | undefined): Promise<string[]> {
+  const { ignore } = readConfig(root);
+  if (!ignore) return [];
+  const before = parseJson((await textAt(root, base, CONFIG_FILE)) ?? '');
+  return newExcuses((conforms(Config, before) && before.ignore) || [], ignore);
+}
+
 export async function runGate(root: string, history: History, options: GateOptions = {}): Promise<GateResult> {
   const { since, strict = false, accept = [], isCi } = options;
   const [base, tree] = await Promise.all([findBase(root, since, isCi), WorkTree.read(root)]);
@@ -61,6 +74,9 @@ export async function runGate(root: string, history: History, options: GateOptio
     const how = weakeningsSince(root, name, text, today);
     return how.length > 0 ? [{ name, how, accepted: accept.includes(name) }] : [];
   });
+  // With no flow at the base there is nothing to weaken.
+  const excuses = texts.size > 0 ? await excusesSince(root, base) : [];
+  if (excuses.length > 0) weakened.push({ name: CONFIG_FILE, how: excuses, accepted: accept.includes(CONFIG_FILE) });
 
   const claimed = flows.flatMap(({ flow }, index) =>
     gradeOf(flow) === 'assertion-free' ? [] : (standings[index]?.covered ?? []),

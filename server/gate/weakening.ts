@@ -22,6 +22,10 @@ function demandsWithout(mock: string, { steps }: Flow): string[] {
   });
 }
 
+/** A URL part that contains an old one excuses nothing new. */
+export const newExcuses = (before: string[], after: string[]): string[] =>
+  after.filter((part) => !before.some((old) => part.includes(old))).map((part) => `failures are ignored for ${part}`);
+
 export function weakeningsOf(before: Flow, after: Flow): string[] {
   const lost = without(before.steps.flatMap(demandsIn), after.steps.flatMap(demandsIn));
   const oldMocks = before.steps.flatMap(mocksIn);

@@ -2,8 +2,10 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { isAbsolute, join, posix, relative, sep } from 'node:path';
 import picomatch from 'picomatch';
+import { groupBy } from '../lists.ts';
 import { hashOfFile } from './file-hashes.ts';
 import { git, gitList } from './git.ts';
+import { rivalStemsOf, stemOf } from './rivals.ts';
 
 /** Every file of the repository, also those above the project. */
 export const EVERYTHING = '**';
@@ -65,6 +67,7 @@ export function matcherOf(globs: string[]): (path: string) => boolean {
 export class WorkTree {
   readonly #hashes = new Map<string, string | undefined>();
   readonly #matches = new Map<string, string[]>();
+  #byStem: Map<string | undefined, string[]> | undefined;
 
   private constructor(
     readonly root: string,
@@ -107,5 +110,16 @@ export class WorkTree {
       this.#matches.set(key, found);
     }
     return found;
+  }
+
+  /** The other existing files that an import of one of these, or of one of those in turn, could lead to. */
+  rivalsOf(paths: string[]): string[] {
+    const byStem = (this.#byStem ??= groupBy(this.paths, stemOf));
+    const found = new Set(paths);
+    const given = found.size;
+    for (const path of found)
+      for (const rival of rivalStemsOf(path).flatMap((stem) => byStem.get(stem) ?? []))
+        if (!found.has(rival) && this.hashOf(rival) !== undefined) found.add(rival);
+    return [...found].slice(given);
   }
 }
