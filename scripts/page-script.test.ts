@@ -7,9 +7,10 @@ import { buildPageScript } from './page-script.ts';
 const PREFACE_BYTES = 300;
 
 test.each(['vite-page.js', 'next-page.js'])(
-  'the one request of a page is at most 60 KB gzipped with %s',
+  'the one request of a page is ASCII, and at most 60 KB gzipped, with %s',
   async (name) => {
     const script = readFileSync(`dist/${name}`, 'utf8') + (await buildPageScript())['page.js'];
+    expect(script, 'It must read the same in any encoding').not.toMatch(/[^\0-~]/);
     expect(gzipSync(script).length + PREFACE_BYTES).toBeLessThanOrEqual(60_000);
   },
 );

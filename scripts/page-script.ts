@@ -12,9 +12,12 @@ const withoutPolyfills: Plugin = {
   },
 };
 
+/** A classic script that names no encoding is read in its page's, which need not be UTF-8. */
+const ANY_ENCODING = { asciiOnly: true };
+
 // Gzipped, its output is 1 KB smaller than rolldown's own, and 4 KB smaller than esbuild's.
 const minified = async (code: string, module: boolean) =>
-  (await minify(code, { ecma: 2022, module, compress: { passes: 3, sequences: false } })).code;
+  (await minify(code, { ecma: 2022, module, compress: { passes: 3, sequences: false }, format: ANY_ENCODING })).code;
 
 /**
  * The two share their modules, but the first must be a classic script to run before the app's, and such a script exports
