@@ -1,12 +1,20 @@
 import { readdirSync, statSync, watch, type FSWatcher } from 'node:fs';
-import { join, sep } from 'node:path';
+import { join, relative, sep } from 'node:path';
 
-const SOURCE_FILE = /(?<!\.(d|test|spec))\.([cm]?[jt]sx?|css|s[ac]ss|mdx)$/;
-const isSourceFolder = (name: string) =>
-  !name.startsWith('.') && !/^(node_modules|public|out|dist|coverage)$/.test(name);
+export interface SourceNames {
+  file: RegExp;
+  /** Folders that hold no source, beside those whose name starts with a dot. */
+  otherFolder: RegExp;
+}
+
+const BUNDLED: SourceNames = {
+  file: /(?<!\.(d|test|spec))\.([cm]?[jt]sx?|css|s[ac]ss|mdx)$/,
+  otherFolder: /^(node_modules|public|out|dist|coverage)$/,
+};
 
 /** Folder by folder, because a recursive watch would take in `node_modules`. Returns the way to stop. */
-export function watchSource(root: string, onEdit: () => void): () => void {
+export function watchSource(root: string, onEdit: (file: string) => void, names = BUNDLED): () => void {
+  const isSourceFolder = (name: string) => !name.startsWith('.') && !names.otherFolder.test(name);
   const watchers = new Map<string, FSWatcher>();
 
   function leave(folder: string): void {
@@ -21,7 +29,7 @@ export function watchSource(root: string, onEdit: () => void): () => void {
     try {
       if (!statSync(folder).isDirectory()) return;
       const watcher = watch(folder, { persistent: false }, (event, name) => {
-        if (name && SOURCE_FILE.test(name)) return onEdit();
+        if (name && names.file.test(name)) return onEdit(relative(root, join(folder, name)));
         if (!name || event !== 'rename' || !isSourceFolder(name)) return;
         // A watch ends in silence with its folder, even if another takes the name, as on a change of branch.
         if (watchers.has(join(folder, name))) leave(join(folder, name));

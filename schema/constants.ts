@@ -18,6 +18,8 @@ export const OWN_ATTRIBUTE = 'data-reticle-ui';
 export const WORKER_PARAMETER = 'reticle-worker';
 /** In the socket's URL: the page is served by webpack, whose edits the daemon must watch for itself. */
 export const WEBPACK_PARAMETER = 'webpack';
+/** In the socket's URL: the page has only the script tag, so no edit reaches it. */
+export const TAG_PARAMETER = 'tag';
 
 /** A cause stops being work once the delays that led to it add up to more than this. */
 export const WORK_HORIZON_MS = 1000;

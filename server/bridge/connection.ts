@@ -20,6 +20,12 @@ const EXPECTED_BACK_MS = { navigating: 5000, dropped: 1200, left: 0 };
 
 class Malformed extends Error {}
 
+/** How edits reach the subject, where no plugin of ours brings them. */
+interface Wiring {
+  barrier?: EditBarrier;
+  hasOnlyTag: boolean;
+}
+
 function checkVersion(version: unknown): void {
   if (typeof version !== 'string' || version === VERSION) return;
   const isOlder = version.localeCompare(VERSION, 'en', { numeric: true }) < 0;
@@ -34,8 +40,8 @@ function checkEvents({ events }: Batch): void {
   }
 }
 
-export function serveConnection(socket: WebSocket, services: Services, barrier?: EditBarrier): void {
-  const { sessions, log, redactor, refusals, framePasses } = services;
+export function serveConnection(socket: WebSocket, services: Services, { barrier, hasOnlyTag }: Wiring): void {
+  const { sessions, log, redactor, refusals, framePasses, stalePages } = services;
   const isWithinRate = eventAllowance();
   const direct: Peer = { send: (message) => socket.send(JSON.stringify(message)), close: () => socket.close() };
   const peer = barrier?.(direct) ?? direct;
@@ -52,6 +58,7 @@ export function serveConnection(socket: WebSocket, services: Services, barrier?:
       if (session) throw new Malformed('a second hello');
       clearTimeout(helloTimer);
       session = sessions.attach(peer, { ...message, status: redactor.redact(message.status) });
+      if (hasOnlyTag) stalePages.noteConnection(session);
       framePasses.forget(peer);
       peer.send({ type: 'welcome', pass: framePasses.pass });
       return;

@@ -2,7 +2,15 @@ import { readFileSync } from 'node:fs';
 import websocket from '@fastify/websocket';
 import { fastify, type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
 import { distFile } from '../../adapters/package-files.ts';
-import { CALLS_PATH, LIMITS, SDK_ASSETS, SOCKET_PATH, VERSION, WEBPACK_PARAMETER } from '../../schema/constants.ts';
+import {
+  CALLS_PATH,
+  LIMITS,
+  SDK_ASSETS,
+  SOCKET_PATH,
+  TAG_PARAMETER,
+  VERSION,
+  WEBPACK_PARAMETER,
+} from '../../schema/constants.ts';
 import { serveConnection } from '../bridge/connection.ts';
 import { editBarrier } from '../bridge/edit-barrier.ts';
 import { summaryOf } from '../bridge/sessions.ts';
@@ -33,7 +41,10 @@ function serveSdk(app: FastifyInstance, services: Services): void {
       .send(source);
   app.get('/sdk.js', (_request, reply) => {
     const origin = `localhost:${services.port}`;
-    const options = JSON.stringify({ url: `ws://${origin}${SOCKET_PATH}`, assets: `http://${origin}/` });
+    const options = JSON.stringify({
+      url: `ws://${origin}${SOCKET_PATH}?${TAG_PARAMETER}`,
+      assets: `http://${origin}/`,
+    });
     return script(reply, `globalThis.__reticleOptions??=${options};${readFileSync(distFile('page.js'), 'utf8')}`);
   });
   for (const name of SDK_ASSETS)
@@ -73,7 +84,10 @@ export async function createHttpServer(services: Services, lifetime: Lifetime): 
   const admitSubject: Check = (request) => (refreshConfig(services), access.reports(request));
   const barrier = editBarrier(services);
   app.get(SOCKET_PATH, { websocket: true, onRequest: guard(admitSubject) }, (socket, { query }) =>
-    serveConnection(socket, services, WEBPACK_PARAMETER in (query as object) ? barrier : undefined),
+    serveConnection(socket, services, {
+      barrier: WEBPACK_PARAMETER in (query as object) ? barrier : undefined,
+      hasOnlyTag: TAG_PARAMETER in (query as object),
+    }),
   );
 
   await app.register(async (tools) => {

@@ -8,6 +8,7 @@ import { FramePasses } from '../bridge/frame-passes.ts';
 import { Refusals } from '../bridge/refusals.ts';
 import { Sessions } from '../bridge/sessions.ts';
 import { locateFailure } from '../bridge/source-locator.ts';
+import { StalePages } from '../bridge/stale-pages.ts';
 import { Browsers } from '../browser/browsers.ts';
 import { People } from '../people/people.ts';
 import { presentToPanels } from '../people/presenter.ts';
@@ -33,6 +34,7 @@ export interface Services {
   readonly backends: BackendJoin;
   readonly refusals: Refusals;
   readonly framePasses: FramePasses;
+  readonly stalePages: StalePages;
   readonly people: People;
   readonly retractions: Retractions;
   /** What the next reply must tell the agent, whatever it asked. */
@@ -63,10 +65,16 @@ export function createServices(root: string): Services {
     backends: new BackendJoin(log),
     refusals: new Refusals(),
     framePasses: new FramePasses(root, sessions),
+    stalePages: new StalePages(root),
     people: new People(log, sessions),
     retractions: new Retractions(log, (session, stack) => locateFailure(root, sessions.get(session), stack)),
     notices: notice ? [notice] : [],
-    teardowns: [() => log.db.$client.close(), () => services.browsers.close(), closeTerminals],
+    teardowns: [
+      () => log.db.$client.close(),
+      () => services.browsers.close(),
+      closeTerminals,
+      () => services.stalePages.close(),
+    ],
   };
   refreshConfig(services);
   presentToPanels(services);

@@ -12,7 +12,8 @@ import { Claim, defineTool, MaybeTimeout, type Context } from './tool.ts';
 const STEP_COUNT = { minItems: 1, maxItems: LIMITS.steps };
 const ClaimedStep = Strict({ ...actionFields, until: Type.Optional(Claim) });
 
-export const driverOf = async (
+/** For a tool that loads a page anew. */
+export const loadingDriverOf = async (
   { services, session, signal }: Context,
   timeoutMs = DEFAULT_TIMEOUT_MS,
 ): Promise<Driver> => ({
@@ -21,6 +22,12 @@ export const driverOf = async (
   timeoutMs,
   signal,
 });
+
+export async function driverOf(context: Context, timeoutMs?: number): Promise<Driver> {
+  const driver = await loadingDriverOf(context, timeoutMs);
+  await context.services.stalePages.refuseIfStale(driver.session);
+  return driver;
+}
 
 export const maybeClaim = (given: unknown) => (given === undefined ? undefined : parseClaim(given));
 

@@ -8,7 +8,7 @@ import { ARRIVAL_MS, type Load } from '../browser/load.ts';
 import { drivenTabOf, openTab } from '../browser/tabs.ts';
 import type { Ruled } from '../verdicts/live-window.ts';
 import { performAndJudge } from '../verdicts/steps.ts';
-import { driverOf, maybeClaim } from './act.ts';
+import { loadingDriverOf, maybeClaim } from './act.ts';
 import { Claim, defineTool, MaybeTimeout, type Context } from './tool.ts';
 
 export const Arrival = Type.Object({
@@ -64,7 +64,7 @@ export const navigate = defineTool({
     const load = { claim, timeoutMs: timeout_ms, arrivalMs: Math.max(timeout_ms ?? 0, ARRIVAL_MS) };
     const driven = url === undefined ? undefined : await loadDriven(context, { ...load, url, signal: context.signal });
     if (driven) return describeArrival(...driven, claim !== undefined);
-    const driver = { ...(await driverOf(context, timeout_ms)), arrivalMs: timeout_ms ?? ARRIVAL_MS };
+    const driver = { ...(await loadingDriverOf(context, timeout_ms)), arrivalMs: timeout_ms ?? ARRIVAL_MS };
     const ruled = await performAndJudge(driver, [{ action: 'navigate', url }], claim);
     return describeArrival(driver.session, ruled, claim !== undefined);
   },
