@@ -7,6 +7,7 @@ import { blindSpots } from './blind-spots.ts';
 import { buildStatus } from './build.ts';
 
 export type PageState = Omit<EventData<'page.checked'>, 'window' | 'quietMs' | 'last'>;
+export type FrameState = Omit<PageState, 'url'>;
 
 const MOST_PENDING = 50;
 
@@ -24,7 +25,7 @@ const mayRetry = ({ actions }: WindowSpec, endsAt: number) =>
 
 export function pageState(
   { spec, endsAt }: { spec: WindowSpec; endsAt: number },
-  frames: Omit<PageState, 'url'>[],
+  frames: FrameState[],
   own: { isLive(): boolean; isLoading: boolean },
 ): PageState {
   const pending = [...pendingWork(spec), ...frames.flatMap((frame) => frame.pending)];

@@ -1,16 +1,11 @@
 // A joined frame watches each open window too. Its readings and its work are added to the page's own.
 import type { WindowSpec } from '../../schema/commands.ts';
-import type { EventData } from '../../schema/events.ts';
 import type { Leaf } from '../../schema/predicates.ts';
 import type { Reading } from '../../schema/readings.ts';
+import type { FrameState } from '../claims/page-state.ts';
 import { isVisible } from '../dom/visibility.ts';
 import { joinedFrames, scopeIn } from './frames.ts';
 import type { JoinedFrame } from './joined-frame.ts';
-
-export type FrameState = Pick<
-  EventData<'page.checked'>,
-  'pending' | 'idle' | 'loading' | 'retrying' | 'blind' | 'build'
->;
 
 /** Less than the daemon waits for a window's last checkpoint. */
 const CHECK_WAIT_MS = 1500;

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
-import { linesOf } from '../../adapters/lines.ts';
+import { linesOf } from './lines.ts';
 import { createMcpServer } from './server.ts';
 
 /** A thin front: it lists tools by itself, and starts or restarts the daemon when one is called. */

@@ -1,6 +1,7 @@
 // Hides the secrets in an app's own data: its values, and the texts that may hold more data.
 import { unescape } from 'node:querystring';
 import { isRecord, parseJson } from '../../schema/matching.ts';
+import { groupBy } from '../lists.ts';
 import { hideNested } from './json-fragments.ts';
 import type { KnownSecrets } from './known-secrets.ts';
 import { mapChildren, MOST_DEPTH } from './map-children.ts';
@@ -117,13 +118,7 @@ function nameOfChild(parent: object, key: string, isInList: boolean): string {
 /** Gives the long numbers of `rewritten` back the digits that they have in `original`. */
 function withNumbersOf(original: string, rewritten: string): string {
   if (!/\d{16}/.test(rewritten)) return rewritten;
-  const exact = new Map<string, string[]>();
-  for (const [digits] of [...original.matchAll(LONG_NUMBER)].reverse()) {
-    if (digits.startsWith('"')) continue;
-    const rounded = String(Number(digits));
-    const alike = exact.get(rounded) ?? [];
-    alike.push(digits);
-    exact.set(rounded, alike);
-  }
+  const numbers = (original.match(LONG_NUMBER) ?? []).filter((digits) => !digits.startsWith('"'));
+  const exact = groupBy(numbers.reverse(), (digits) => String(Number(digits)));
   return rewritten.replace(LONG_NUMBER, (rounded) => exact.get(rounded)?.pop() ?? rounded);
 }

@@ -1,5 +1,6 @@
 // Values that are hidden wherever they turn up: what was typed into a secret field, and tokens seen under their name.
 import { escapeRegExp, normalize } from '../../schema/matching.ts';
+import { groupBy } from '../lists.ts';
 import { originsIn, unescapeOnce } from './escapes.ts';
 import { MARK, type Hide } from './marks.ts';
 
@@ -86,12 +87,9 @@ export class KnownSecrets {
   }
 
   #buildIndex() {
-    const byHead = new Map<string, Spelling[]>();
     const spellings = [...this.#known.typed.values(), ...this.#known.seen.values()].flat();
-    for (const spelling of spellings.sort((one, other) => other.text.length - one.text.length)) {
-      const head = spelling.text.slice(0, LEAST_CHARS);
-      byHead.set(head, [...(byHead.get(head) ?? []), spelling]);
-    }
+    spellings.sort((one, other) => other.text.length - one.text.length);
+    const byHead = groupBy(spellings, ({ text }) => text.slice(0, LEAST_CHARS));
     // Marks are matched so that no secret is looked for inside one.
     return { byHead, heads: new RegExp([MARK, ...[...byHead.keys()].map(escapeRegExp)].join('|'), 'g') };
   }

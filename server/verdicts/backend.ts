@@ -1,6 +1,7 @@
 // What a backend did under a page's requests: the exceptions that are faults, and the lines that explain a verdict.
 import type { StoredEvent } from '../../schema/events.ts';
 import { cut } from '../../schema/matching.ts';
+import { groupBy } from '../lists.ts';
 import type { Evidence, Exchange } from './evidence.ts';
 import { isIncidental } from './requests.ts';
 
@@ -11,10 +12,10 @@ const MOST_LINES = 3;
 /** The notes under requests that are the app's own and not background. */
 export function notesByExchange(evidence: Evidence): Map<Exchange, Note[]> {
   const found = new Map<Exchange, Note[]>();
-  for (const note of evidence.all('backend.joined')) {
-    const exchange = evidence.exchanges.get(note.data.request);
-    if (!exchange || exchange.start.background || isIncidental(exchange, evidence.question.ignore)) continue;
-    found.set(exchange, [...(found.get(exchange) ?? []), note]);
+  for (const [request, notes] of groupBy(evidence.all('backend.joined'), ({ data }) => data.request)) {
+    const exchange = evidence.exchanges.get(request);
+    if (exchange && !exchange.start.background && !isIncidental(exchange, evidence.question.ignore))
+      found.set(exchange, notes);
   }
   return found;
 }
