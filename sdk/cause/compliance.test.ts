@@ -148,3 +148,18 @@ describe('layout observers', () => {
     }
   });
 });
+
+describe('listeners', () => {
+  complies('reach a library that wraps addEventListener after the SDK, whatever their target', (note) => {
+    const { addEventListener: original } = EventTarget.prototype;
+    EventTarget.prototype.addEventListener = function (type, listener) {
+      if (listener === note) note(type);
+      original.call(this, type, listener);
+    };
+    new XMLHttpRequest().upload.addEventListener('progress', note);
+    new AbortController().signal.addEventListener('abort', note);
+    new Animation().addEventListener('finish', note);
+    document.createElement('p').addEventListener('transitionend', note);
+    EventTarget.prototype.addEventListener = original;
+  });
+});

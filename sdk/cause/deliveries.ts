@@ -92,7 +92,7 @@ export function trackDeliveries(realm: Realm, patches: Patches): void {
     timeouts.set(signal, { cause: delayed(currentCause(), ms), ms });
     return signal;
   });
-  beforeListening(realm.AbortSignal.prototype, ['abort'], patches, (signal) => {
+  beforeListening(realm.AbortSignal, 'abort', patches, (signal) => {
     const timeout = timeouts.get(signal);
     if (!timeout || signal.aborted || !isWork(timeout.cause)) return;
     timeouts.delete(signal);

@@ -1,24 +1,40 @@
-import { ownCopyOf } from '../own-copy.ts';
 import type { Patches } from '../patch.ts';
 
 /** Adds a listener of the SDK's own, which `beforeListening` must not take for the app's. */
 export const { addEventListener: listenTo } = EventTarget.prototype;
 
-/** Calls `notice` just before the app listens for one of these events, in either way, so that the SDK can listen first. */
-export function beforeListening<T extends EventTarget>(
-  prototype: T,
-  types: string[],
-  patches: Patches,
-  notice: (target: T, type: string) => void,
-): void {
-  ownCopyOf(prototype, 'addEventListener', patches);
-  patches.method<EventTarget, 'addEventListener'>(prototype, 'addEventListener', (call, [type], target) => {
-    if (types.includes(type)) notice(target as T, type);
+type Notice<T> = (target: T, type: string) => void;
+
+const noticesByType = new WeakMap<Patches, Map<string, Notice<EventTarget>>>();
+
+/** `addEventListener` is wrapped once, where all classes inherit it: a library that wraps it there later must see every call. */
+function noticesOf(prototype: EventTarget, patches: Patches): Map<string, Notice<EventTarget>> {
+  const known = noticesByType.get(patches);
+  if (known) return known;
+  const notices = new Map<string, Notice<EventTarget>>();
+  noticesByType.set(patches, notices);
+  patches.method(prototype, 'addEventListener', (call, [type], target) => {
+    notices.get(type)?.(target, type);
     call();
   });
-  for (const type of types)
+  return notices;
+}
+
+/** Calls `notice` just before the app listens, in either way, so that the SDK can listen first. A type belongs to one class. */
+export function beforeListening<T extends EventTarget>(
+  { prototype }: { prototype: T },
+  types: string,
+  patches: Patches,
+  notice: Notice<T>,
+): void {
+  const ifOfClass: Notice<EventTarget> = (target, type) => {
+    if (prototype.isPrototypeOf(target)) notice(target as T, type);
+  };
+  for (const type of types.split(' ')) {
+    noticesOf(prototype, patches).set(type, ifOfClass);
     patches.setter(prototype, `on${type}` as keyof T, (set, [handler], target) => {
-      if (handler) notice(target, type);
+      if (handler) ifOfClass(target, type);
       set();
     });
+  }
 }

@@ -52,7 +52,9 @@ function timerTable(realm: Realm, patches: Patches) {
 
   const schedule =
     (what: string, delayOf: (argument: unknown) => number, repeats = false): Schedule =>
-    (call, [callback, ...rest]) => {
+    (call, [given, ...rest]) => {
+      // A timer also takes code as text, which it runs as the global `eval` does.
+      const callback = typeof given === 'string' && what === 'a timer' ? () => realm.eval(given) : given;
       if (typeof callback !== 'function') return call();
       const delayMs = delayOf(rest[0]);
       function fire(this: unknown, ...args: unknown[]): unknown {

@@ -3,12 +3,13 @@ import { deepActiveElement, shadowOf } from '../dom/roots.ts';
 import { resolveTarget } from '../dom/target.ts';
 import { closest, contains, is } from '../dom/tree.ts';
 import { Refusal } from '../refusal.ts';
+import { commit } from './changes.ts';
 import { chooseNative, nativeOptions } from './choosing.ts';
-import { CHOOSER } from './controls.ts';
+import { CHOOSER, defaultButton, formOf, isSubmitButton, requestSubmit } from './controls.ts';
 import { drag } from './dragging.ts';
 import { chooseDrawn } from './drawn-lists.ts';
 import { isFocusable, moveFocus } from './focus.ts';
-import { holding, takeKeyboard } from './keyboard.ts';
+import { holding, keyTarget, takeKeyboard } from './keyboard.ts';
 import { parseChord } from './keys.ts';
 import { parseModifiers } from './modifiers.ts';
 import { refuse, textFor, type Plan } from './plan.ts';
@@ -60,6 +61,14 @@ export const EXTRA_PLANS = {
     // Leaving a field is what the page listens for, so one that lacks focus is entered first.
     if (!contains(el, deepActiveElement())) await takeKeyboard(el);
     moveFocus(undefined);
+  },
+  submit(el) {
+    const form = formOf(el);
+    if (!form) refuse('The target is not in a form. Click the button that sends it.', el);
+    return () => {
+      commit(keyTarget(el));
+      requestSubmit(form, isSubmitButton(el) ? el : defaultButton(form));
+    };
   },
   scrollIntoView:
     (el) =>

@@ -4,11 +4,9 @@ import { is } from '../dom/tree.ts';
 import { loadedExtras, loadExtras, type Extras } from '../extras/load.ts';
 import { chooseNative, requireOption } from './choosing.ts';
 import { click, hover } from './clicking.ts';
-import { CHECKABLE, controlFor, defaultButton, formOf, isSubmitButton, requestSubmit, TEXT_FIELD } from './controls.ts';
-import { commit } from './changes.ts';
+import { CHECKABLE, controlFor, TEXT_FIELD } from './controls.ts';
 import { flush } from './events.ts';
 import { fill } from './filling.ts';
-import { keyTarget } from './keyboard.ts';
 import { parseModifiers } from './modifiers.ts';
 import { refuse, textFor, type ActionContext, type Plan } from './plan.ts';
 
@@ -51,14 +49,6 @@ const PLANS: Record<Exclude<ActionName, keyof Extras['EXTRA_PLANS']>, Plan> = {
   uncheck: checking(false),
   fill: filling,
   clear: (el, _args, target) => filling(el, { value: '' }, target),
-  submit(el) {
-    const form = formOf(el);
-    if (!form) refuse('The target is not in a form. Click the button that sends it.', el);
-    return () => {
-      commit(keyTarget(el));
-      requestSubmit(form, isSubmitButton(el) ? el : defaultButton(form));
-    };
-  },
 };
 
 function plan(el: Element, action: ActionName, args: ActionArgs): ReturnType<Plan> {

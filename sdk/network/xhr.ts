@@ -24,8 +24,6 @@ interface Exchange {
   mocked?: MockedXhr;
 }
 
-const UPLOAD_EVENTS = ['progress', 'load', 'loadend'];
-
 function responseText(xhr: XMLHttpRequest): string {
   if (xhr.responseType === '' || xhr.responseType === 'text') return xhr.responseText;
   // `null` also stands for a body that is not JSON, whose text the browser does not give.
@@ -64,9 +62,9 @@ export function observeXhr(realm: Realm, patches: Patches): void {
 
   // A listener on an upload makes a cross-origin request ask first, so the SDK adds one only beside the app's.
   const resumeUpload = ({ target }: Event) => uploads.get(target as EventTarget)?.resume();
-  beforeListening(realm.XMLHttpRequestUpload.prototype, UPLOAD_EVENTS, patches, (target, type) => {
-    if (target instanceof realm.XMLHttpRequestUpload) listenTo.call(target, type, resumeUpload);
-  });
+  beforeListening(realm.XMLHttpRequestUpload, 'progress load loadend', patches, (upload, type) =>
+    listenTo.call(upload, type, resumeUpload),
+  );
 
   function cancel(xhr: XMLHttpRequest, isAbort = false): void {
     const { request, mocked } = exchanges.get(xhr) ?? {};

@@ -67,6 +67,14 @@ function awaitEnd(animation: Animation): void {
   native.setTimeout(checkProgress, leftMs + CHECK_EVERY_MS);
 }
 
+/** Elements on which the app listens for the end of a CSS animation or transition. */
+const heard = new WeakSet<Node>();
+
+/** Call when an action's work has changed `node`. The browser itself would tell of an animation only with the next frame. */
+export function awaitCssEnds(node: Node): void {
+  if (heard.has(node)) (node as Element).getAnimations().forEach(awaitEnd);
+}
+
 const running = new WeakMap<Element, Map<string, (playedMs: number) => void>>();
 
 function onCssEvent(event: CssEvent): void {
@@ -90,10 +98,14 @@ export function observeShadowAnimations(root: ShadowRoot): void {
 }
 
 export function observeAnimations(realm: Realm, patches: Patches): void {
-  const { prototype } = realm.Animation;
   patches.listen(realm, CSS_EVENTS, onCssEvent);
-  beforeListening(prototype, ['finish'], patches, awaitEnd);
-  patches.getter(prototype, 'finished', (animation, finished) => {
+  beforeListening(realm.Animation, 'finish', patches, awaitEnd);
+  beforeListening(realm.HTMLElement, 'animationend transitionend', patches, (element) => {
+    heard.add(element);
+    // The app may start the animation next.
+    if (isWork(currentCause())) queueMicrotask(() => awaitCssEnds(element));
+  });
+  patches.getter(realm.Animation.prototype, 'finished', (animation, finished) => {
     awaitEnd(animation);
     return finished;
   });

@@ -7,6 +7,7 @@ import { shorten } from '../dom/text.ts';
 import { native, safely } from '../native.ts';
 import type { Patches, Realm } from '../patch.ts';
 import { report } from '../report.ts';
+import { awaitCssEnds } from './animations.ts';
 import { awaitLoads } from './loads.ts';
 
 /** Larger batches are never taken for background, and only this many records are looked at. */
@@ -54,7 +55,10 @@ export function observeDom(
       sample.map((record, index) => likeOf(`dom ${record.target.nodeName} ${record.attributeName ?? texts[index]}`)),
     );
     const background = [...likes].map((like) => isBackground(cause, like)).every(Boolean) && records.length <= SAMPLE;
-    if (isWork(cause)) awaitLoads(realm, sample);
+    if (isWork(cause)) {
+      awaitLoads(realm, sample);
+      for (const { target } of sample) awaitCssEnds(target);
+    }
     noteLayoutChange();
 
     const now = native.now();

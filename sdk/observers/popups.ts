@@ -6,7 +6,7 @@ import { absoluteUrl, shortUrl } from '../network/request.ts';
 import type { Patches, Realm } from '../patch.ts';
 import { report, type Report } from '../report.ts';
 import { toText } from '../values.ts';
-import { ownCopyOf } from '../own-copy.ts';
+import { ownCopyOf } from './own-copy.ts';
 
 let popups: Window[] = [];
 

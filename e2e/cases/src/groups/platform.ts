@@ -120,8 +120,32 @@ export const cases: Cases = {
       row.ontransitionend = () => send(notes(isBroken));
       hopeful(() => (row.style.opacity = '0.5'));
     },
+  },
+  'a CSS animation that is listened to as it starts': {
+    app(isBroken) {
+      add('style', { textContent: '@keyframes fade { to { opacity: 0 } } .closing p { animation: fade 200ms }' });
+      const dialog = add('div', { innerHTML: '<p>Sure?</p>' });
+      hopeful(() => {
+        dialog.firstChild.addEventListener('animationend', () => send(notes(isBroken)));
+        dialog.className = 'closing';
+      });
+    },
+  },
+  'a CSS transition that only the document hears': {
+    app(isBroken) {
+      const row = say('Row');
+      row.style.transition = 'opacity 200ms';
+      row.getBoundingClientRect();
+      document.addEventListener('transitionend', () => send(notes(isBroken)));
+      hopeful(() => (row.style.opacity = '0.5'));
+    },
     ask: (tab) => clickAndHearBack(tab, SAVED, '/api/notes'),
   },
+  'a timer that is given text': after((resume) => {
+    Object.assign(window, { resume });
+    // oxlint-disable-next-line no-implied-eval
+    setTimeout('resume()', 200);
+  }),
   'a module worker': inWorker(
     () => new Worker(new URL('../parts/module-worker.ts', import.meta.url), { type: 'module' }),
   ),

@@ -1,4 +1,4 @@
-import type { Patches } from './patch.ts';
+import type { Patches } from '../patch.ts';
 
 /** Gives a class its own copy of an inherited method, so that wrapping it slows no other class. */
 export function ownCopyOf<T extends object>(prototype: T, key: keyof T, patches: Patches): void {
