@@ -16,7 +16,7 @@ import { resolveTarget } from './dom/target.ts';
 import { loadExtras } from './extras/load.ts';
 import { frameHolding, hasFrames } from './frames/frame-targets.ts';
 import { joinedFrames } from './frames/frames.ts';
-import { checkAction, perform, prepareFor } from './input/perform.ts';
+import { checkAction, perform, prepareFor, prepareForTarget } from './input/perform.ts';
 import { reach } from './input/reach.ts';
 import { native, pause } from './native.ts';
 import { answerDialogsWith } from './observers/dialogs.ts';
@@ -112,6 +112,7 @@ export class Actions {
     const { action, args = {}, ref, target } = step;
     await prepareFor(action, args);
     const element = await awaitTarget({ ref, target }, command, this.windows);
+    await prepareForTarget(element);
     checkAction(element, action, args);
     const baselines = await Promise.all(windows.map(takeBaseline));
     const pressed = action === 'press' && args.key?.length === 1 ? args.key : undefined;

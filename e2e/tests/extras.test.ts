@@ -14,11 +14,13 @@ beforeAll(async () => {
     project.write(
       'strict.html',
       `<!doctype html><meta http-equiv="Content-Security-Policy" content="${POLICY}">
-       <label>Note <input id="note"></label> <button id="save">Save</button> <script type="module" src="/strict.js"></script>`,
+       <label>Note <input id="note"></label> <button id="save">Save</button>
+       <select id="size" size="2"><option>Small<option>Large</select> <script type="module" src="/strict.js"></script>`,
     );
     project.write(
       'strict.js',
       `save.onclick = () => document.body.append('Saved ' + note.value);
+       size.onchange = () => document.body.append('Chose ' + size.value);
        note.onkeydown = () => document.body.append('Entered');`,
     );
   });
@@ -44,6 +46,12 @@ test('a snapshot, a query, a fill and a click need one script, and a key loads t
 
   expect(await tab.call('act_and_wait', PRESS)).toMatchObject({ verified: 'yes' });
   expect(await sdkFiles()).toEqual(['page.js', 'extras.js']);
+});
+
+test('a click on an option loads the code that picks it', async () => {
+  tab = await rig.open('/strict.html');
+  const pick = { target: { role: 'option', name: 'Large' }, action: 'click', until: { text: 'Chose Large' } };
+  expect(await tab.call('act_and_wait', pick)).toMatchObject({ verified: 'yes' });
 });
 
 test('an action whose code cannot load is refused untouched, and works once it can', async () => {

@@ -10,6 +10,7 @@ export { actInFrame } from '../frames/frame-actions.ts';
 export { checkFrames, withFrameReadings } from '../frames/frame-claims.ts';
 export { findTarget, withFrames } from '../frames/frame-reads.ts';
 export { JoinedFrame } from '../frames/joined-frame.ts';
+export { planPick } from '../input/choosing.ts';
 export { EXTRA_PLANS } from '../input/extra-plans.ts';
 export { planGesture } from '../input/gesture.ts';
 export { readAnimations } from '../observers/animation-list.ts';

@@ -49,3 +49,9 @@ export async function chooseNative(list: HTMLSelectElement, chosen: HTMLOptionEl
   for (const option of chosen) option.selected = true;
   firePicked(list);
 }
+
+/** A click on an option picks it. */
+export function planPick(list: HTMLSelectElement, option: HTMLOptionElement): () => Promise<void> {
+  const chosen = [requireOption([option], option.value)];
+  return () => chooseNative(list, chosen);
+}

@@ -2,7 +2,6 @@ import type { ActionArgs, ActionName } from '../../schema/actions.ts';
 import { isChecked } from '../dom/states.ts';
 import { is } from '../dom/tree.ts';
 import { loadedExtras, loadExtras, type Extras } from '../extras/load.ts';
-import { chooseNative, requireOption } from './choosing.ts';
 import { click, hover } from './clicking.ts';
 import { CHECKABLE, controlFor, TEXT_FIELD } from './controls.ts';
 import { flush } from './events.ts';
@@ -20,9 +19,8 @@ const filling: Plan = (el, args) => {
 const clicking =
   (times: number): Plan =>
   (el, args, target) => {
-    if (!is(target, 'option') || !is(el, 'select')) return ({ pace }) => click(el, args, pace, times);
-    const chosen = [requireOption([target], target.value)];
-    return () => chooseNative(el, chosen);
+    const picking = is(target, 'option') && is(el, 'select') && loadedExtras()?.planPick(el, target);
+    return picking || (({ pace }) => click(el, args, pace, times));
   };
 
 const checking =
@@ -60,6 +58,11 @@ function plan(el: Element, action: ActionName, args: ActionArgs): ReturnType<Pla
 /** Loads the code that an action needs. It comes first, so that the action neither waits nor fails half way. */
 export async function prepareFor(action: ActionName, { native }: ActionArgs = {}): Promise<void> {
   if (native || !(action in PLANS)) await loadExtras();
+}
+
+/** The same, for what only the target tells. */
+export async function prepareForTarget(el: Element): Promise<void> {
+  if (is(el, 'option')) await loadExtras();
 }
 
 /** Throws a `Refusal` if the action makes no sense for this element or these arguments. */

@@ -3,7 +3,7 @@ import { createRoot } from 'react-dom/client';
 import { afterEach, beforeEach, onTestFinished } from 'vitest';
 import { page } from 'vitest/browser';
 import { releaseHover } from '../../input/hover-styles.ts';
-import { checkAction, perform, prepareFor } from '../../input/perform.ts';
+import { checkAction, perform, prepareFor, prepareForTarget } from '../../input/perform.ts';
 import { reach } from '../../input/reach.ts';
 import { nextTask } from '../../native.ts';
 import { Patches } from '../../patch.ts';
@@ -51,7 +51,7 @@ export const pace = (ms) => new Promise((done) => (ms ? setTimeout(done, ms) : n
 /** Acts as the SDK does. `target` is a query or an element's id. */
 export async function act(action, target, args = {}, file) {
   const el = typeof target === 'string' ? byId(target) : resolveTarget({ target });
-  await prepareFor(action, args);
+  await Promise.all([prepareFor(action, args), prepareForTarget(el)]);
   checkAction(el, action, args);
   const obstacle = reach(el, action);
   if (obstacle) throw new Error(`blocked: ${JSON.stringify(obstacle)}`);
