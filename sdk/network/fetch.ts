@@ -69,8 +69,9 @@ export function observeFetch(realm: Realm, patches: Patches): void {
       isCancelled() ? { cancelled: true } : { ok: false, error: toText(error) };
     return (mock ? mockFetch(realm, mock, { url, signal, send: call }) : call()).then(
       (response) => {
-        // Firefox cuts off every body as soon as a navigation starts.
-        const hasHeadStart = method !== 'GET' && (isGecko || isShort(response));
+        // Only a verdict is worth the copy that this takes, but Firefox fails every body as soon as a navigation starts.
+        const hasHeadStart =
+          method !== 'GET' && (isGecko || (request.continuation().chain.isAction && isShort(response)));
         const ending = hasHeadStart ? new Promise<void>((done) => (onEnd = done)) : undefined;
         safely(() => watchResponse(response, { request, url, end, failureOf }));
         const handOver = () => {
