@@ -33,7 +33,6 @@ function responseText(xhr: XMLHttpRequest): string {
 
 export function observeXhr(realm: Realm, patches: Patches): void {
   const exchanges = new WeakMap<XMLHttpRequest, Exchange>();
-  const uploads = new WeakMap<EventTarget, OpenRequest | undefined>();
   const { prototype } = realm.XMLHttpRequest;
 
   function onProgress(xhr: XMLHttpRequest): void {
@@ -60,8 +59,16 @@ export function observeXhr(realm: Realm, patches: Patches): void {
     return xhr;
   });
 
+  const uploadOwners = new WeakMap<EventTarget, XMLHttpRequest>();
+  patches.getter(prototype, 'upload', (xhr, upload) => {
+    uploadOwners.set(upload, xhr);
+    return upload;
+  });
+  function resumeUpload(this: EventTarget): void {
+    const xhr = uploadOwners.get(this);
+    if (xhr) exchanges.get(xhr)?.request?.resume();
+  }
   // A listener on an upload makes a cross-origin request ask first, so the SDK adds one only beside the app's.
-  const resumeUpload = ({ target }: Event) => uploads.get(target as EventTarget)?.resume();
   beforeListening(realm.XMLHttpRequestUpload, 'progress load loadend', patches, (upload, type) =>
     listenTo.call(upload, type, resumeUpload),
   );
@@ -115,7 +122,6 @@ export function observeXhr(realm: Realm, patches: Patches): void {
         exchange.openedAt,
       ),
     );
-    uploads.set(xhr.upload, exchange.request);
     try {
       const send = () => (mock ? (exchange.mocked = mockXhr(xhr, mock, { url, isAsync, send: call })) : call());
       if (isAsync) send();
