@@ -2,6 +2,9 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
 
+// A build empties dist/, so suites that run side by side are set up once, before them.
+if (process.env.RETICLE_IS_SET_UP) process.exit(0);
+
 const INSTALLED = 'node_modules/.package-lock.json';
 const needsInstall = !existsSync(INSTALLED) || statSync(INSTALLED).mtimeMs < statSync('package-lock.json').mtimeMs;
 
