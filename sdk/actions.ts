@@ -8,6 +8,7 @@ import { inputCause } from './cause/ports.ts';
 import { setActing } from './cause/user-input.ts';
 import { finishTask, holdForFrames, startTask } from './cause/work.ts';
 import { buildStatus } from './claims/build.ts';
+import { isLive } from './claims/liveness.ts';
 import { takeBaseline, type Baseline, type Windows } from './claims/windows.ts';
 import { describe } from './dom/describe.ts';
 import { isSecretField } from './dom/fields.ts';
@@ -111,7 +112,7 @@ export class Actions {
     const { id, step, file, windows, waitMs } = command;
     const { action, args = {}, ref, target } = step;
     await prepareFor(action, args);
-    const element = await awaitTarget({ ref, target }, command, this.windows);
+    const element = await awaitTarget({ ref, target }, command);
     await prepareForTarget(element);
     checkAction(element, action, args);
     const baselines = await Promise.all(windows.map(takeBaseline));
@@ -151,7 +152,7 @@ export class Actions {
         obstacle && native.now() < until;
         obstacle = reach(element, action)
       ) {
-        if (!this.windows.isLive(until - native.now(), performing)) break;
+        if (!isLive(until - native.now(), performing)) break;
         await pace(RETRY_MS);
       }
       // The dev server's overlay covers everything, and the verdict is to name the error under it.

@@ -1,7 +1,7 @@
 import type { CommandArgs } from '../schema/commands.ts';
 import type { Target } from '../schema/elements.ts';
 import { buildStatus } from './claims/build.ts';
-import type { Windows } from './claims/windows.ts';
+import { isLive } from './claims/liveness.ts';
 import { resolveTarget } from './dom/target.ts';
 import { isHydrated } from './frameworks/hydration.ts';
 import { native, pause } from './native.ts';
@@ -14,7 +14,6 @@ export const RETRY_MS = 15;
 export async function awaitTarget(
   target: Target,
   { waitMs, updateWaitMs }: Pick<CommandArgs<'act'>, 'waitMs' | 'updateWaitMs'>,
-  windows: Windows,
 ): Promise<Element> {
   const updateDeadline = native.now() + updateWaitMs;
   for (let deadline = native.now() + waitMs; ; await pause(RETRY_MS)) {
@@ -41,7 +40,7 @@ export async function awaitTarget(
             failedAt: build.source,
           },
         );
-      if (leftMs <= 0 || !windows.isLive(leftMs)) throw error;
+      if (leftMs <= 0 || !isLive(leftMs)) throw error;
     }
   }
 }

@@ -2,9 +2,11 @@
 import type { WindowSpec } from '../../schema/commands.ts';
 import type { EventData } from '../../schema/events.ts';
 import { liveTasks, unfinishedWork } from '../cause/work.ts';
+import { native } from '../native.ts';
 import { pageUrl } from '../observers/route.ts';
 import { blindSpots } from './blind-spots.ts';
 import { buildStatus } from './build.ts';
+import { isLive } from './liveness.ts';
 
 export type PageState = Omit<EventData<'page.checked'>, 'window' | 'quietMs' | 'last'>;
 export type FrameState = Omit<PageState, 'url'>;
@@ -26,18 +28,19 @@ const mayRetry = ({ actions }: WindowSpec, endsAt: number) =>
 export function pageState(
   { spec, endsAt }: { spec: WindowSpec; endsAt: number },
   frames: FrameState[],
-  own: { isLive(): boolean; isLoading: boolean },
+  isLoading: boolean,
 ): PageState {
   const pending = [...pendingWork(spec), ...frames.flatMap((frame) => frame.pending)];
   const blind = [...new Set([...blindSpots(), ...frames.flatMap((frame) => frame.blind ?? [])])];
   const build = frames.find((frame) => frame.build)?.build ?? buildStatus();
-  const isIdle = pending.length === 0 && blind.length === 0 && !own.isLive() && frames.every(({ idle }) => idle);
+  const isIdle =
+    pending.length === 0 && blind.length === 0 && !isLive(endsAt - native.now()) && frames.every(({ idle }) => idle);
   return {
     url: pageUrl(),
     // Requests go last, so that a cut never hides the other work: the daemon does not wait for every request.
     pending: pending.toSorted((a, b) => Number(Boolean(a.request)) - Number(Boolean(b.request))).slice(0, MOST_PENDING),
     idle: isIdle || undefined,
-    loading: own.isLoading || frames.some(({ loading }) => loading) || undefined,
+    loading: isLoading || frames.some(({ loading }) => loading) || undefined,
     retrying: mayRetry(spec, endsAt) || frames.some(({ retrying }) => retrying) || undefined,
     blind: blind.length > 0 ? blind : undefined,
     build: build.state === 'failed' ? build : undefined,

@@ -7,28 +7,23 @@ import { currentCause, type Cause, type Chain } from '../cause/cause.ts';
 import { layoutCause } from '../cause/layout.ts';
 import {
   isAwaitingLull,
-  liveTasks,
   lull,
   onLull,
   recentActionCause,
   requestLull,
   unfinishedWork,
   workDone,
-  type Task,
 } from '../cause/work.ts';
 import { frameSupport, joinedFrames } from '../frames/frames.ts';
 import { native } from '../native.ts';
-import { isAnimating } from '../observers/animations.ts';
-import { isLoadingImage } from '../observers/loads.ts';
 import type { Patches } from '../patch.ts';
 import { report } from '../report.ts';
 import { carry } from '../transport/handoff.ts';
+import { doubtRest, noteActivity, quietMs } from './liveness.ts';
 import { pageState, pendingWork } from './page-state.ts';
 import { takeReading } from './readings.ts';
 
 const POLL_MS = 40;
-/** Layout and images answer a frame or two late, with no task of the app's to show for it. */
-const IDLE_AFTER_MS = 80;
 /** A load's work is waited for only this long, because it may include a long poll. */
 const LOADING_MS = 3000;
 
@@ -51,7 +46,6 @@ export async function takeBaseline(spec: WindowSpec): Promise<Baseline> {
 export class Windows {
   readonly #open = new Map<string, OpenWindow>();
   #news = 0;
-  #activeAt = 0;
   #isPolling = false;
   #load: Chain | undefined;
   readonly #openedAt = native.now();
@@ -75,14 +69,6 @@ export class Windows {
     return native.now() - this.#openedAt < LOADING_MS && unfinishedWork((chain) => chain === this.#load).length > 0;
   }
 
-  /** Whether the app has anything under way that could still change the page within `ms`. */
-  isLive(ms: number, except?: Task): boolean {
-    const now = native.now();
-    if (now - this.#activeAt < IDLE_AFTER_MS) return true;
-    for (const task of liveTasks()) if (task !== except && (task.dueAt ?? now) <= now + ms) return true;
-    return isAnimating() || isLoadingImage();
-  }
-
   open(spec: WindowSpec, baseline: Baseline = []): void {
     const window = {
       spec,
@@ -92,6 +78,7 @@ export class Windows {
       wasSettled: false,
     };
     this.#open.set(spec.id, window);
+    doubtRest();
     baseline.forEach((reading, part) => this.#record(window, part, reading, { baseline: true }));
     requestLull();
     this.#poll();
@@ -123,13 +110,13 @@ export class Windows {
 
   noteEvent(background: boolean): void {
     this.#news++;
-    if (!background) this.#activeAt = native.now();
+    if (!background) noteActivity();
     if (this.isOpen) requestLull();
   }
 
   /** Reads the parts that a change could have touched, while its cause is still the current one. */
   reread(kinds: LeafKind[], background: boolean, cause?: Cause): void {
-    if (!background) this.#activeAt = native.now();
+    if (!background) noteActivity();
     for (const window of this.#open.values()) {
       window.spec.parts.forEach((part, index) => {
         if (kinds.includes(part.kind) && !isAsynchronous(part))
@@ -199,15 +186,14 @@ export class Windows {
       // The app has had a turn meanwhile, and the lull after it has yet to come.
       if (isAwaited && !last && recentActionCause() && isAwaitingLull()) return;
     }
-    const now = (window.checkedAt = native.now());
-    const quietMs = Math.round(now - this.#activeAt);
-    const isLive = () => this.isLive(window.endsAt - now);
-    const state = pageState(window, frames, { isLive, isLoading: this.isLoading });
-    const quietEnough = spec.parts.map((part) => part.kind === 'settled' && quietMs >= (part.quietMs ?? 0));
+    window.checkedAt = native.now();
+    const quietForMs = Math.round(quietMs());
+    const state = pageState(window, frames, this.isLoading);
+    const quietEnough = spec.parts.map((part) => part.kind === 'settled' && quietForMs >= (part.quietMs ?? 0));
     const summary = JSON.stringify([state, quietEnough, this.#news]);
     if (summary === window.summary && !last) return;
     window.summary = summary;
-    report({ type: 'page.checked', data: { window: spec.id, ...state, quietMs, last: last || undefined } });
+    report({ type: 'page.checked', data: { window: spec.id, ...state, quietMs: quietForMs, last: last || undefined } });
     this.flush();
   }
 }
