@@ -34,6 +34,9 @@ function namesFailure(leaf: Leaf, exchange: Exchange): boolean {
   return status < 400 && namesPayload;
 }
 
+/** zone.js replaces `Promise`, and logs what the browser would have reported as unhandled. */
+const ZONE_REJECTION = /^Unhandled Promise rejection: /;
+
 const namesError = (leaf: Leaf, text: string) =>
   leaf.kind === 'console' && leaf.contains !== undefined && text.includes(leaf.contains);
 
@@ -78,7 +81,7 @@ export function findFaults(evidence: Evidence): Fault[] {
   }
   for (const event of [
     ...evidence.all('error.uncaught'),
-    ...evidence.all('console.logged').filter(({ data }) => data.programmingError),
+    ...evidence.all('console.logged').filter(({ data }) => data.programmingError || ZONE_REJECTION.test(data.text)),
   ]) {
     const { text, stack } = event.data;
     if (!named.some((leaf) => namesError(leaf, text)))

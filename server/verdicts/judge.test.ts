@@ -34,6 +34,7 @@ describe('faults', () => {
       [row('console.logged', { level: 'warn', text: 'TypeError: x', programmingError: true })],
       'no',
     ],
+    ['a rejection that zone.js logs', [logged('error', 'Unhandled Promise rejection: bad ; Zone: <root>')], 'no'],
     ['a success with another body', [...save(FAILED, {}, 'a'), ...save(OK, {}, 'b')], 'no'],
     ['a success before the failure', [...save(OK), ...save(FAILED)], 'no'],
     ['a failed GraphQL mutation', save(FAILED, {}, '{"query":"mutation { save }"}'), 'no'],
@@ -48,6 +49,16 @@ describe('faults', () => {
     ['a plain console error', [logged('error', 'deprecated')], 'yes'],
   ])('beside a true claim, %s', (_name, rows, verified) => {
     expect(judgeClick(SAVED, [signal('saved'), ...rows]).verdict.verified).toBe(verified);
+  });
+
+  it.each([
+    ['the next turn of a poll', 'offset: 0', 'yes'],
+    ['the next piece of an upload', 'offset: 1', 'unknown'],
+  ])('after a success, a pending write that is %s', (_name, piece, verified) => {
+    const [[first, answer], [next]] = [save(OK), save(undefined)];
+    first.data.piece = 'offset: 0';
+    next.data.piece = piece;
+    expect(judgeClick(SAVED, [signal('saved'), first, answer, next]).verdict.verified).toBe(verified);
   });
 
   it('excuses a failure that the claim names, and only that one', () => {

@@ -2,7 +2,7 @@
 import type { Evidence, Exchange } from './evidence.ts';
 import { describeRequest, isIncidental, isWrite } from './requests.ts';
 
-const sameness = ({ start, method, url, body }: Exchange) => [start.cause, method, url, body].join(' ');
+const sameness = ({ start, method, url, body, piece }: Exchange) => [start.cause, method, url, body, piece].join(' ');
 
 /** A frame that ends on a network error cannot be told from one that was sent on to another origin. */
 function unseenFrameWrite(evidence: Evidence): Exchange | undefined {
