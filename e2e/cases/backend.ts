@@ -62,7 +62,7 @@ function counter(): WebSocketServer {
     let count = 0;
     const tell = () => socket.send(JSON.stringify({ count: count++ }));
     tell();
-    socket.on('message', () => url.includes('deaf') || setTimeout(tell, 30));
+    socket.on('message', () => url.includes('deaf') || setTimeout(tell, url.includes('slow') ? 1200 : 30));
     if (!url.includes('push')) return;
     const timer = setInterval(() => socket.send(JSON.stringify({ price: Date.now() })), 100);
     socket.on('close', () => clearInterval(timer));

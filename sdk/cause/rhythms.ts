@@ -12,6 +12,14 @@ export class Rhythms {
     return native.now() < (this.#kinds.get(like)?.until ?? 0);
   }
 
+  /** Whether this kind has come before, but not since `askedAt`. Such a message starts no rhythm. */
+  isFirstSince(like: string, askedAt: number): boolean {
+    const last = this.#kinds.get(like);
+    if (!last || last.at > askedAt) return false;
+    last.at = native.now();
+    return true;
+  }
+
   /** Returns whether this kind has come before. */
   note(like: string): boolean {
     const [last, at] = [this.#kinds.get(like), native.now()];

@@ -1,6 +1,6 @@
 import { DEV_SERVER_URL, LIMITS, WORK_HORIZON_MS } from '../../schema/constants.ts';
 import { currentCause, delayed, enter, isWork, newChain, spent, type Cause } from '../cause/cause.ts';
-import { likeOf } from '../cause/likeness.ts';
+import { latestAction, likeOf } from '../cause/likeness.ts';
 import { Rhythms } from '../cause/rhythms.ts';
 import { finishTask, hold, startTask, type Task } from '../cause/work.ts';
 import { native, safely } from '../native.ts';
@@ -29,21 +29,26 @@ function watchConnection(source: WebSocket | EventSource, what: string) {
   const live = startTask({ cause, what });
   const end = () => [opening, live].forEach(finishTask);
   let hasOpened = false;
-  let question: { task: Task; until: number } | undefined;
+  let question: { task: Task; at: number } | undefined;
   const rhythms = new Rhythms();
 
   function onSend(): void {
     if (!isWork(currentCause())) return;
     finishTask(question?.task);
-    question = { task: hold('an answer on a socket', ANSWER_WAIT_MS), until: native.now() + WORK_HORIZON_MS };
+    question = { task: hold('an answer on a socket', ANSWER_WAIT_MS), at: native.now() };
   }
 
   /** What follows an action's message is its answer, unless it is the next of a feed. */
   function causeOf(like: string): Cause {
-    const at = native.now();
-    if (question && at < question.until && !rhythms.isFeed(like)) {
-      finishTask(question.task);
-      return delayed(question.task.cause, at + WORK_HORIZON_MS - question.until);
+    if (question && !rhythms.isFeed(like)) {
+      const { task, at } = question;
+      const tookMs = native.now() - at;
+      finishTask(task);
+      if (tookMs < WORK_HORIZON_MS) return delayed(task.cause, tookMs);
+      // A slow answer may have the words of the greeting, which the connection's own chain would take for routine.
+      const { chain } = task.cause;
+      if (chain === latestAction() && chain !== cause.chain && rhythms.isFirstSince(like, at))
+        return newChain('socket');
     }
     const timed = rhythms.note(like);
     // Each message may start short work of its own, such as a render.

@@ -25,6 +25,16 @@ function counter(options: string, onCount: (count: number) => unknown): WebSocke
   return socket;
 }
 
+const counting = (manner: string) => ({
+  app(isBroken: boolean) {
+    const line = say('');
+    const socket = counter(isBroken ? `deaf&${manner}` : manner, (count) => (line.textContent = `Count ${count}`));
+    go(() => socket.send('add'));
+    return warmedUp();
+  },
+  ask: allOf({ socket: { direction: 'received', dataMatches: { count: 1 } } }, { text: 'Count 1' }),
+});
+
 export const cases: Cases = {
   'a lazy import': after((resume) => import('../parts/lazy-save.ts').then(resume)),
   'an idle callback': after((resume) => requestIdleCallback(() => resume(), { timeout: 200 })),
@@ -206,15 +216,8 @@ export const cases: Cases = {
       );
     },
   },
-  'a socket answers in the words of its greeting': {
-    app(isBroken) {
-      const line = say('');
-      const socket = counter(isBroken ? 'deaf&push' : 'push', (count) => (line.textContent = `Count ${count}`));
-      go(() => socket.send('add'));
-      return warmedUp();
-    },
-    ask: allOf({ socket: { direction: 'received', dataMatches: { count: 1 } } }, { text: 'Count 1' }),
-  },
+  'a socket answers in the words of its greeting': counting('push'),
+  'a socket answers late, in the words of its greeting': counting('push&slow'),
   "a socket's answer crashes its handler": {
     app(isBroken) {
       const socket = counter('', (count) => count > 0 && isBroken && JSON.parse('{'));
