@@ -29,12 +29,15 @@ export interface Fiber {
 export const FiberTag = { function: 0, class: 1, provider: 10, forwardRef: 11, simpleMemo: 15 } as const;
 
 // React ends its keys with a random suffix.
-function fiberUnder(node: Node, prefix: string): Fiber | undefined {
+function valueUnder(node: Node, prefix: string): unknown {
   const key = Object.keys(node).find((name) => name.startsWith(prefix));
   return (key && Reflect.get(node, key)) || undefined;
 }
 
-export const fiberOf = (node: Node) => fiberUnder(node, '__reactFiber$');
+export const fiberOf = (node: Node) => valueUnder(node, '__reactFiber$') as Fiber | undefined;
+
+/** The props of the last commit, which the node's fiber may not hold: it can be the older of a pair. */
+export const propsOf = (node: Node) => valueUnder(node, '__reactProps$') as Fiber['memoizedProps'] | undefined;
 
 /** The committed root of the tree that React renders into this node. */
-export const rootIn = (node: Node) => fiberUnder(node, '__reactContainer$')?.stateNode?.current;
+export const rootIn = (node: Node) => (valueUnder(node, '__reactContainer$') as Fiber | undefined)?.stateNode?.current;

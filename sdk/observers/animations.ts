@@ -5,6 +5,7 @@ import { beforeListening, listenTo } from '../cause/listeners.ts';
 import { finishTask, startTask } from '../cause/work.ts';
 import { doorSelector, frameDocument, selectAll, shadowOf } from '../dom/roots.ts';
 import { rootOf } from '../dom/tree.ts';
+import { propsOf } from '../frameworks/fiber.ts';
 import { native, safely } from '../native.ts';
 import type { Patches, Realm } from '../patch.ts';
 import { report } from '../report.ts';
@@ -67,12 +68,14 @@ function awaitEnd(animation: Animation): void {
   native.setTimeout(checkProgress, leftMs + CHECK_EVERY_MS);
 }
 
-/** Elements on which the app listens for the end of a CSS animation or transition. */
+/** Elements on which the app listens for the end of a CSS animation or transition. React listens on its root instead. */
 const heard = new WeakSet<Node>();
 
 /** Call when an action's work has changed `node`. The browser itself would tell of an animation only with the next frame. */
 export function awaitCssEnds(node: Node): void {
-  if (heard.has(node)) (node as Element).getAnimations().forEach(awaitEnd);
+  const props = propsOf(node);
+  if (heard.has(node) || props?.onAnimationEnd || props?.onTransitionEnd)
+    (node as Element).getAnimations().forEach(awaitEnd);
 }
 
 const running = new WeakMap<Element, Map<string, (playedMs: number) => void>>();

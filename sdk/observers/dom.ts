@@ -57,7 +57,7 @@ export function observeDom(
     const background = [...likes].map((like) => isBackground(cause, like)).every(Boolean) && records.length <= SAMPLE;
     if (isWork(cause)) {
       awaitLoads(realm, sample);
-      for (const { target } of sample) awaitCssEnds(target);
+      new Set(sample.flatMap(({ target, addedNodes }) => [target, addedNodes[0] ?? target])).forEach(awaitCssEnds);
     }
     noteLayoutChange();
 

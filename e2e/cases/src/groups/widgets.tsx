@@ -1,7 +1,7 @@
 import { DndContext, useDraggable, useDroppable } from '@dnd-kit/core';
 import * as Menu from '@radix-ui/react-dropdown-menu';
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { useRef } from 'react';
+import { useRef, useState } from 'react';
 import { useForm } from 'react-hook-form';
 import { toast, Toaster } from 'sonner';
 import { act, allOf, click, GO, SAVED, type Cases } from '../case.ts';
@@ -50,7 +50,23 @@ function Rows({ count }: { count: number }) {
   );
 }
 
+function Fading({ onGone }: { onGone: () => unknown }) {
+  const [isLeaving, setLeaving] = useState(false);
+  return (
+    <>
+      <style>{'@keyframes fade { to { opacity: 0 } } .leaving { animation: fade 200ms }'}</style>
+      <Go run={() => (say(), setLeaving(true))} />
+      <p className={isLeaving ? 'leaving' : ''} onAnimationEnd={onGone}>
+        Row
+      </p>
+    </>
+  );
+}
+
 export const cases: Cases = {
+  "a write in React's onAnimationEnd": {
+    app: (isBroken) => draw(<Fading onGone={() => send(notes(isBroken))} />),
+  },
   'react-hook-form: validation stops the submit': {
     app: (isBroken) => draw(<NoteForm minLength={isBroken ? 30 : 3} />),
     ask: (tab) =>
