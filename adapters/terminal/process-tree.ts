@@ -25,8 +25,14 @@ const listProc = (path: string) => orElse(() => readdirSync(`/proc/${path}`), []
 
 function statOf(path: string) {
   const stat = readProc(`${path}/stat`);
-  const [state, _parent, _group, session] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-  return { state, session: Number(session) };
+  const [state, _parent, group, session, _terminal, foreground] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  return { state, session: Number(session), isForeground: group === foreground };
+}
+
+/** One that is paused has yet to answer, unless a shell has put it aside. */
+function isBusy(thread: string): boolean {
+  const { state, isForeground } = statOf(thread);
+  return state === 'R' || state === 'D' || (state === 'T' && isForeground);
 }
 
 function sleepOf(pid: string): Activity {
@@ -42,9 +48,8 @@ function sleepOf(pid: string): Activity {
 
 function activitiesOf(pid: string): Activity[] {
   const threads = listProc(`${pid}/task`).map((thread) => `${pid}/task/${thread}`);
-  const states = threads.map((thread) => statOf(thread).state);
   // One that has just ended is about to wake its parent.
-  if (states.length === 0 || states.some((state) => state === 'R' || state === 'D')) return ['running'];
+  if (threads.length === 0 || threads.some(isBusy)) return ['running'];
   const children = threads.flatMap((thread) => readProc(`${thread}/children`).split(' ').filter(Boolean));
   return [sleepOf(pid), ...children.flatMap(activitiesOf)];
 }

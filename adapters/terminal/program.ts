@@ -5,6 +5,7 @@ import { constants } from 'node:os';
 import type { IPty } from '@lydell/node-pty';
 import { WORK_HORIZON_MS } from '../../schema/constants.ts';
 import { messageOf, UserError } from '../../schema/user-error.ts';
+import { followOutput } from './output.ts';
 import { activityOf, hasConnection, offspringOf } from './process-tree.ts';
 import { Screen } from './screen.ts';
 
@@ -48,6 +49,7 @@ export class Program extends EventEmitter<{ drawn: []; exit: [] }> {
   readonly screen: Screen;
   /** Set once all of its output has been drawn. */
   exit: Exit | undefined;
+  readonly #catchUp: () => void;
   #undrawnChars = 0;
   #inputAt = performance.now();
   #outputAt = 0;
@@ -60,7 +62,7 @@ export class Program extends EventEmitter<{ drawn: []; exit: [] }> {
     this.screen = new Screen(pty.cols, pty.rows);
     // The emulator answers the program's questions, such as where the cursor is.
     this.screen.terminal.onData((answer) => this.exit || pty.write(answer));
-    pty.onData((output) => this.#draw(output));
+    this.#catchUp = followOutput(pty, (output) => this.#draw(output));
     pty.onExit(({ exitCode, signal }) =>
       this.screen.write('', () => {
         this.exit = signal ? { signal: signalName(signal) } : { code: exitCode };
@@ -114,6 +116,9 @@ export class Program extends EventEmitter<{ drawn: []; exit: [] }> {
     if (this.#undrawnChars > 0 || quietMs < QUIET_MS.asleep) return 'the program is printing';
     const activity = activityOf(this.pty.pid);
     if (activity === 'running') return 'the program is running';
+    // It may have answered and gone to sleep while this process was not running.
+    this.#catchUp();
+    if (this.#undrawnChars > 0) return 'the program is printing';
     if (!activity && this.#outputAt === 0 && quietMs < FIRST_OUTPUT_MS) return 'the program is starting';
     if (!isLastCall && performance.now() - this.#inputAt > WORK_HORIZON_MS) return undefined;
     if (activity === 'timer') return 'the program is waiting on a timer';
@@ -145,7 +150,7 @@ export class Program extends EventEmitter<{ drawn: []; exit: [] }> {
     for (const child of offspringOf(pid, this.mark)) kill(child, 'SIGKILL');
   }
 
-  #draw(output: string): void {
+  #draw(output: string | Buffer): void {
     this.#undrawnChars += output.length;
     if (this.#undrawnChars > MOST_UNDRAWN_CHARS) this.pty.pause();
     this.screen.write(output, () => {

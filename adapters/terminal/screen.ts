@@ -99,7 +99,7 @@ export class Screen {
     return textOf(this.#buffer, 0);
   }
 
-  write(output: string, done: () => void): void {
+  write(output: string | Uint8Array, done: () => void): void {
     this.terminal.write(output, () => {
       this.version++;
       done();
