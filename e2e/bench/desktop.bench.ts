@@ -1,4 +1,4 @@
-// Archive a todo and verify it, in the packaged Tauri example. It needs Rust and what `.ci/desktop` installs.
+// Archive a todo and verify it, in the packaged Tauri example. It needs Rust and what `.ci/packages` installs.
 import assert from 'node:assert/strict';
 import { addTodo, click, startDesktopRig } from '../desktop/testing/desktop-rig.ts';
 import { tauri } from '../desktop/testing/shells.ts';
