@@ -2,7 +2,7 @@
 import { subscribe } from 'node:diagnostics_channel';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { findRoot } from '../project.ts';
-import { noteOf, observeErrors } from './errors.ts';
+import { noteOf, prepareErrors } from './errors.ts';
 import { observeOutgoing } from './outgoing.ts';
 import { Reporter } from './reporter.ts';
 import { Sources, type Remap } from './sources.ts';
@@ -25,10 +25,11 @@ function start(root: string): Backend {
     if (isObserving) return;
     isObserving = true;
     traces.tagResponses();
-    observeErrors(traces, sources);
+    observeErrors();
     observeOutgoing(traces, sources);
   });
   const traces = new Traces(reporter, sources);
+  const observeErrors = prepareErrors(traces, sources);
 
   // `NODE_OPTIONS` reaches npm and every other tool too. Only a process that serves is a backend.
   subscribe('tracing:net.server.listen:asyncEnd', () => reporter.watch());

@@ -2,6 +2,7 @@ import { subscribe } from 'node:diagnostics_channel';
 import { formatWithOptions, stripVTControlCharacters, types } from 'node:util';
 import type { BackendNote } from '../../schema/backend.ts';
 import { cut, isRecord } from '../../schema/matching.ts';
+import { watcherOf, watchProcessEvents } from './hooks.ts';
 import type { Sources } from './sources.ts';
 import type { Traces } from './traces.ts';
 
@@ -14,6 +15,8 @@ const PROXY_ERROR = /\bproxy error\b|Failed to proxy|\[HPM\]/;
 /** Node prints its own warnings through `console.error`. */
 const WARNING = /^\(node:\d+\) /;
 const PINO_ERROR_LEVEL = 50;
+
+type Note = (kind: BackendNote['kind'], args: unknown[]) => void;
 
 const isError = (value: unknown): value is Error => types.isNativeError(value) || value instanceof Error;
 const format = (args: unknown[]) => formatWithOptions({ depth: 2, breakLength: Infinity }, ...args);
@@ -41,24 +44,26 @@ export function noteOf(kind: BackendNote['kind'], args: unknown[], sources: Sour
   };
 }
 
-function watchCalls<Call extends (...args: never[]) => unknown>(original: Call, see: (args: unknown[]) => void): Call {
-  return new Proxy(original, {
-    apply(call, receiver, args) {
-      see(args);
-      return Reflect.apply(call, receiver, args);
-    },
-  });
+/** Returns the function that starts observing, for when there is a daemon. */
+export function prepareErrors(traces: Traces, sources: Sources): () => void {
+  const note: Note = (kind, args) => traces.note(() => noteOf(kind, args, sources));
+  const watchLogs = watcherOf((args) => note('logged', args));
+  // Now, for loggers that capture it as they load; and again later, for those that replace it.
+  console.error = watchLogs(console.error);
+  return () => {
+    console.error = watchLogs(console.error);
+    observeErrors(note);
+  };
 }
 
-export function observeErrors(traces: Traces, sources: Sources): void {
-  const note = (kind: BackendNote['kind'], args: unknown[]) => traces.note(() => noteOf(kind, args, sources));
-
-  console.error = watchCalls(console.error, (args) => note('logged', args));
+function observeErrors(note: Note): void {
   // A listener for rejections would keep the process from crashing as it does without Reticle.
-  process.emit = watchCalls(process.emit, ([event, error, origin]) => {
-    const isUncaught = event === 'uncaughtExceptionMonitor' && origin !== 'unhandledRejection';
-    if (isUncaught || event === 'unhandledRejection') note('uncaught', [error]);
-  });
+  watchProcessEvents(
+    watcherOf(([event, error, origin]) => {
+      const isUncaught = event === 'uncaughtExceptionMonitor' && origin !== 'unhandledRejection';
+      if (isUncaught || event === 'unhandledRejection') note('uncaught', [error]);
+    }),
+  );
   for (const handler of ['fastify.request.handler', 'express.router.request'])
     subscribe(`tracing:${handler}:error`, (message) => note('thrown', [(message as { error: unknown }).error]));
   subscribe('tracing:pino_asJson:start', (message) => {

@@ -12,15 +12,16 @@ export interface Trace {
   readonly response: ServerResponse;
   /** As it came, before any router rewrote it. */
   readonly url: string;
-  /** When the response was over, or its headers were sent if that is yet to come. */
+  /** When the response was over: to within a sweep, if that was long after its headers. */
   answeredAt: number;
   errors: number;
   requests: number;
 }
 
+const isOver = ({ response }: Trace): boolean => response.writableEnded || response.destroyed;
+
 /** A timer or a pooled socket that a request started may outlive it, and is then no longer its work. */
-const isLive = ({ response, answeredAt }: Trace): boolean =>
-  !(response.writableEnded || response.destroyed) || Date.now() - answeredAt <= WORK_HORIZON_MS;
+const isLive = (trace: Trace): boolean => !isOver(trace) || Date.now() - trace.answeredAt <= WORK_HORIZON_MS;
 
 export class RequestContext {
   readonly #storage = new AsyncLocalStorage<Trace | undefined>();
@@ -54,7 +55,10 @@ export class RequestContext {
   }
 
   #sweep(): void {
-    for (const [socket, trace] of this.#newest) if (!isLive(trace)) this.#newest.delete(socket);
+    for (const [socket, trace] of this.#newest) {
+      if (!isOver(trace)) trace.answeredAt = Date.now() + SWEEP_MS;
+      else if (!isLive(trace)) this.#newest.delete(socket);
+    }
     if (this.#newest.size === 0) this.rest();
   }
 

@@ -2,6 +2,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
 const order = {};
+const logger = { error: console.error };
+const { emit } = process;
 let warmUps = 0;
 
 export const handlers = {
@@ -19,6 +21,20 @@ export const handlers = {
     } catch (error) {
       console.error('Could not add the line:', error);
     }
+    return { saved: true };
+  },
+  captured() {
+    try {
+      order.notes.push('fragile');
+    } catch (error) {
+      logger.error(error);
+    }
+    return { saved: true };
+  },
+  restored() {
+    // What signal-exit does once a child process has ended.
+    process.emit = emit;
+    void Promise.resolve().then(() => order.invoice.send());
     return { saved: true };
   },
   noisy() {

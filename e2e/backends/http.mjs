@@ -1,4 +1,5 @@
 import { createServer } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { handlers } from './handlers.mjs';
 
 if (process.env.SURVIVES) process.on('unhandledRejection', () => {});
@@ -13,6 +14,12 @@ const server = createServer((request, response) => {
   if (name === 'streamed') {
     response.writeHead(200, { 'access-control-allow-origin': '*', 'Content-Type': 'text/html' });
     return response.end('<p>Receipt');
+  }
+  if (name === 'export') {
+    response.writeHead(200, { 'access-control-allow-origin': '*' }).write('{');
+    return void sleep(1300)
+      .then(() => request.rows.length)
+      .finally(() => response.end('}'));
   }
   Promise.resolve()
     .then(handlers[name])

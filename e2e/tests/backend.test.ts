@@ -101,14 +101,24 @@ test('a rendered stream is awaited, also when its type was given to writeHead al
   expect([await tagOf('streamed'), await tagOf('fine')].map((tag) => tag.endsWith('!'))).toEqual([true, false]);
 });
 
-test('a rejection after the response withdraws the yes', async () => {
-  const first = await send(`POST ${servers.http.origin}/api/late`);
+test('a logger that captured console.error as it loaded is heard, once', async () => {
+  const failedAt = placeOf('handlers.mjs', 'order.notes');
+  expect(await send(`POST ${servers.http.origin}/api/captured`)).toMatchObject({ verified: 'no', failedAt });
+  expect((await tab.call('observe', { filters: ['backend'] })).events).toHaveLength(1);
+});
+
+test.each([
+  ['after the response', 'late', placeOf('handlers.mjs', 'order.receipt')],
+  ['after a library has put process.emit back', 'restored', placeOf('handlers.mjs', 'order.invoice')],
+  ['at the end of a long stream', 'export', placeOf('http.mjs', 'request.rows')],
+])('a rejection %s refutes the claim or withdraws its yes', async (_when, route, failedAt) => {
+  const first = await send(`POST ${servers.http.origin}/api/${route}`);
   const withdrawn = (reply) => reply.retracted?.[0];
   const verdict =
     first.verified === 'no'
       ? first
       : (withdrawn(first) ?? (await eventually(async () => withdrawn(await tab.call('observe')))));
-  expect(verdict).toMatchObject({ verified: 'no', failedAt: placeOf('handlers.mjs', 'order.receipt') });
+  expect(verdict).toMatchObject({ verified: 'no', failedAt });
 });
 
 test("a job that a request merely scheduled fails in the backend's own session", async () => {
