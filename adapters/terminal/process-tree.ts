@@ -1,14 +1,32 @@
 // What Linux tells of a program and its children. Elsewhere there is no `/proc`, and it tells nothing.
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { WORK_HORIZON_MS } from '../../schema/constants.ts';
+import { any, type Truth } from '../../schema/matching.ts';
 
-/** `timer`: asleep, and due to wake by itself. `reading`: blocked on its standard input. `waiting`: for anything else. */
+/** `timer`: asleep, and due to wake by itself. `reading`: blocked on the terminal. `waiting`: for anything else. */
 export type Activity = 'running' | 'timer' | 'reading' | 'waiting';
 
-const SYSCALLS: Record<string, { read: number; sleeps: number[]; timeoutAt: Record<number, number> }> = {
-  x64: { read: 0, sleeps: [35, 230], timeoutAt: { 7: 2, 232: 3, 281: 3 } },
-  arm64: { read: 63, sleeps: [101, 115], timeoutAt: { 22: 3 } },
+interface Syscalls {
+  read: number;
+  sleeps: number[];
+  epolls: number[];
+  /** `select` and `poll`, whose descriptors `/proc` does not list. */
+  selects: number[];
+  timeoutAt: Record<number, number>;
+}
+
+const SYSCALLS: Record<string, Syscalls> = {
+  x64: {
+    read: 0,
+    sleeps: [35, 230],
+    epolls: [232, 281, 441],
+    selects: [7, 23, 270, 271],
+    timeoutAt: { 7: 2, 232: 3, 281: 3 },
+  },
+  arm64: { read: 63, sleeps: [101, 115], epolls: [22, 441], selects: [72, 73], timeoutAt: { 22: 3 } },
 };
+const CALLS = SYSCALLS[process.arch];
+const EPOLLIN = 1;
 const BY_WEIGHT: Activity[] = ['running', 'timer', 'reading', 'waiting'];
 
 /** A process can end between any two reads. */
@@ -35,23 +53,49 @@ function isBusy(thread: string): boolean {
   return state === 'R' || state === 'D' || (state === 'T' && isForeground);
 }
 
+const linkOf = (path: string, fd: number | string) => orElse(() => readlinkSync(`/proc/${path}/fd/${fd}`), '');
+const isTerminal = (path: string, fd: number) => /^\/dev\/(pts\/|tty$)/.test(linkOf(path, fd));
+const threadsOf = (pid: string) => listProc(`${pid}/task`).map((thread) => `${pid}/task/${thread}`);
+const childrenOf = (thread: string) => readProc(`${thread}/children`).split(' ').filter(Boolean);
+
+/** The system call that a thread is blocked in. `call` is NaN where that cannot be told. */
+function callOf(path: string) {
+  const [name = '', ...args] = readProc(`${path}/syscall`).trim().split(' ');
+  return { isRunning: name === 'running', call: Number.parseInt(name), fd: Number(args[0]), args };
+}
+
 function sleepOf(pid: string): Activity {
-  const calls = SYSCALLS[process.arch];
-  const [name = '', ...args] = readProc(`${pid}/syscall`).trim().split(' ');
-  if (name === 'running') return 'running';
-  if (!calls || !name) return 'waiting';
-  if (Number(name) === calls.read && args[0] === '0x0') return 'reading';
-  const timeout = args[calls.timeoutAt[Number(name)] ?? -1];
+  const { isRunning, call, fd, args } = callOf(pid);
+  if (isRunning) return 'running';
+  if (!CALLS) return 'waiting';
+  if (call === CALLS.read && isTerminal(pid, fd)) return 'reading';
+  const timeout = args[CALLS.timeoutAt[call] ?? -1];
   const timeoutMs = timeout ? Number(BigInt.asIntN(32, BigInt(timeout))) : -1;
-  return calls.sleeps.includes(Number(name)) || (timeoutMs >= 0 && timeoutMs <= WORK_HORIZON_MS) ? 'timer' : 'waiting';
+  return CALLS.sleeps.includes(call) || (timeoutMs >= 0 && timeoutMs <= WORK_HORIZON_MS) ? 'timer' : 'waiting';
 }
 
 function activitiesOf(pid: string): Activity[] {
-  const threads = listProc(`${pid}/task`).map((thread) => `${pid}/task/${thread}`);
+  const threads = threadsOf(pid);
   // One that has just ended is about to wake its parent.
   if (threads.length === 0 || threads.some(isBusy)) return ['running'];
-  const children = threads.flatMap((thread) => readProc(`${thread}/children`).split(' ').filter(Boolean));
-  return [sleepOf(pid), ...children.flatMap(activitiesOf)];
+  return [sleepOf(pid), ...threads.flatMap(childrenOf).flatMap(activitiesOf)];
+}
+
+function threadWatchesInput(thread: string): Truth {
+  const { call, fd } = callOf(thread);
+  if (!CALLS || Number.isNaN(call) || CALLS.selects.includes(call)) return undefined;
+  if (call === CALLS.read) return isTerminal(thread, fd);
+  if (!CALLS.epolls.includes(call)) return false;
+  return [...readProc(`${thread}/fdinfo/${fd}`).matchAll(/^tfd:\s*(\d+) events:\s*(\w+)/gm)].some(
+    ([, watched, events = '']) => Number.parseInt(events, 16) & EPOLLIN && isTerminal(thread, Number(watched)),
+  );
+}
+
+/** Whether a process or one of its descendants waits for the terminal's input, if that can be told. */
+export function watchesInput(pid: number | string): Truth {
+  const threads = threadsOf(String(pid));
+  if (threads.length === 0) return undefined;
+  return any([...threads.map(threadWatchesInput), ...threads.flatMap(childrenOf).map(watchesInput)]);
 }
 
 /** The busiest state of a process and its descendants. */
@@ -66,8 +110,7 @@ const CONNECTED_STATES = ['01', '02'];
 
 /** Whether one of these processes has a TCP connection that is open or opening, on which it may await an answer. */
 export function hasConnection(pids: number[]): boolean {
-  const linksOf = (pid: number) =>
-    listProc(`${pid}/fd`).map((fd) => orElse(() => readlinkSync(`/proc/${pid}/fd/${fd}`), ''));
+  const linksOf = (pid: number) => listProc(`${pid}/fd`).map((fd) => linkOf(String(pid), fd));
   const held = new Set(pids.flatMap(linksOf));
   return (readProc('net/tcp') + readProc('net/tcp6')).split('\n').some((row) => {
     const fields = row.trim().split(/\s+/);

@@ -1,12 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { constants } from 'node:os';
 import type { IPty } from '@lydell/node-pty';
 import { WORK_HORIZON_MS } from '../../schema/constants.ts';
 import { messageOf, UserError } from '../../schema/user-error.ts';
 import { followOutput } from './output.ts';
-import { activityOf, hasConnection, offspringOf } from './process-tree.ts';
+import { activityOf, hasConnection, offspringOf, watchesInput } from './process-tree.ts';
 import { Screen } from './screen.ts';
 
 export interface Exit {
@@ -29,6 +30,8 @@ const FIRST_OUTPUT_MS = 3000;
 /** Past this much undrawn output, the program is made to wait. */
 const MOST_UNDRAWN_CHARS = 128 * 1024;
 const HANG_UP_MS = 500;
+/** Bash gives way to its last command. Debian's `sh` stays as the parent, and then its own ending would be judged. */
+const SHELL: [string, ...string[]] = existsSync('/bin/bash') ? ['/bin/bash', '--posix'] : ['/bin/sh'];
 
 const signalName = (signal: number) =>
   Object.entries(constants.signals).find(([, number]) => number === signal)?.[0] ?? String(signal);
@@ -83,7 +86,7 @@ export class Program extends EventEmitter<{ drawn: []; exit: [] }> {
     const pty =
       process.platform === 'win32'
         ? spawn(process.env.ComSpec ?? 'cmd.exe', `/d /s /c "${command}"`, options)
-        : spawn('/bin/sh', ['-c', command], options);
+        : spawn(SHELL[0], [...SHELL.slice(1), '-c', command], options);
     return new Program(pty, mark);
   }
 
@@ -94,6 +97,13 @@ export class Program extends EventEmitter<{ drawn: []; exit: [] }> {
   /** How soon to look again: at once after input, and more slowly as the answer takes longer. */
   get pollMs(): number {
     return Math.min(1 + (performance.now() - this.#inputAt) / 20, 25);
+  }
+
+  /** False while the program is known to be busy with something other than its input. */
+  get mayTakeText(): boolean {
+    if (this.exit || process.platform !== 'linux') return true;
+    const isWatching = watchesInput(this.pty.pid);
+    return isWatching === true || this.#isAtPrompt(isWatching);
   }
 
   write(input: string): void {
@@ -122,7 +132,7 @@ export class Program extends EventEmitter<{ drawn: []; exit: [] }> {
     if (!activity && this.#outputAt === 0 && quietMs < FIRST_OUTPUT_MS) return 'the program is starting';
     if (!isLastCall && performance.now() - this.#inputAt > WORK_HORIZON_MS) return undefined;
     if (activity === 'timer') return 'the program is waiting on a timer';
-    const isAsking = activity === 'reading' || this.screen.isAtPrompt;
+    const isAsking = activity === 'reading' || this.#isAtPrompt(watchesInput(this.pty.pid));
     if (isLastCall && activity === 'waiting' && hasConnection(offspringOf(this.pty.pid, this.mark)))
       return 'the program has a network connection open';
     if (isLastCall) return isAsking ? undefined : 'the program has neither prompted nor exited';
@@ -148,6 +158,11 @@ export class Program extends EventEmitter<{ drawn: []; exit: [] }> {
     }
     kill(-pid, 'SIGKILL');
     for (const child of offspringOf(pid, this.mark)) kill(child, 'SIGKILL');
+  }
+
+  /** "Deploying... " looks like a prompt too. A full-screen program may poll for keys between its sleeps. */
+  #isAtPrompt(isWatching: boolean | undefined): boolean {
+    return this.screen.isFullScreen || (isWatching !== false && this.screen.isAtPrompt);
   }
 
   #draw(output: string | Buffer): void {

@@ -2,20 +2,10 @@ import { normalize } from '../../schema/matching.ts';
 import type { Reading } from '../../schema/readings.ts';
 import { lastLines } from './screen.ts';
 
-/** Text that was typed, and what stood before it on its line. */
-export interface Echo {
-  prompt: string;
-  text: string;
-}
-
 const comparable = (text: string) => normalize(text).toLowerCase();
 
 export const occurrences = (text: string, needle: string): number =>
   comparable(text).split(comparable(needle)).length - 1;
-
-/** How many matches the echo of typed text would add by itself. */
-export const echoedMatches = ({ prompt, text }: Echo, needle: string): number =>
-  occurrences(prompt + text, needle) - occurrences(prompt, needle);
 
 /** `before` is the number of matches before the action, and `echoed` how many its typing could have added. */
 export function textReading(

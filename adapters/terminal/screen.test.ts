@@ -29,3 +29,23 @@ test('an absence is undecided once output has left the scrollback', async () => 
   await draw(screen, `error\r\n${lines(SCROLLBACK_LINES + 10)}`);
   expect(textReading(screen.since(mark), 'error', 0, 0)).toMatchObject({ count: 0, unwatched: 'scrollback' });
 });
+
+test('a line whose start has scrolled off is whole', async () => {
+  const screen = new Screen(10, 3);
+  await draw(screen, 'key abcdefghijklm\r\none\r\ntwo');
+  expect(screen.highlighted).toBe('key abcdefghijklm\none\ntwo');
+});
+
+test.each([
+  ['\x1b[2J', ['Saved']],
+  ['\x1b[H\x1b[J', ['Saved']],
+  ['\x1bc', ['Saved']],
+  ['\x1b[?1049h', ['Saved']],
+  ['\x1b[J\x1b[?25l', []],
+])('before %j, a look is taken at %j', async (sequence, expected) => {
+  const screen = new Screen(10, 3);
+  const seen = [];
+  screen.beforeErasing(() => seen.push(screen.text));
+  await draw(screen, `Saved${sequence}`);
+  expect(seen).toEqual(expected);
+});

@@ -1,6 +1,8 @@
 import xterm, { type IBuffer, type IBufferLine, type IMarker } from '@xterm/headless';
 
 export const SCROLLBACK_LINES = 2000;
+const WHOLE_SCREEN = 2;
+const OTHER_SCREEN_MODE = 1049;
 
 /** Where the top of the screen was at some moment. */
 export interface Mark {
@@ -29,10 +31,15 @@ function withHighlights(line: IBufferLine): string {
   return (isInverse ? `${text}»` : text).replace(/ +»/g, '»');
 }
 
-/** A line that the terminal wrapped is one line again. */
+function startOfLine(buffer: IBuffer, row: number): number {
+  while (row > 0 && buffer.getLine(row)?.isWrapped) row--;
+  return row;
+}
+
+/** A line that the terminal wrapped is one line again, and whole: the end of a secret would not be recognised as one. */
 function textOf(buffer: IBuffer, from: number, read = plain): string {
   const lines: string[] = [];
-  for (let index = from; index < buffer.length; index++) {
+  for (let index = startOfLine(buffer, from); index < buffer.length; index++) {
     const line = buffer.getLine(index);
     if (line) lines.push((line.isWrapped ? (lines.pop() ?? '') : '') + read(line));
   }
@@ -86,6 +93,15 @@ export class Screen {
     return text;
   }
 
+  /** The prompt; or, where that has no words, the line above it if it asks something other than what was last answered. */
+  question(answered: string): string {
+    const buffer = this.#buffer;
+    const { prompt } = this;
+    const above = buffer.getLine(startOfLine(buffer, buffer.baseY + buffer.cursorY) - 1);
+    const asked = above && !/[\p{L}\d]/u.test(prompt) ? plain(above).trim() : '';
+    return /[:?]$/.test(asked) && asked !== answered.trim() ? asked : prompt;
+  }
+
   get text(): string {
     return textOf(this.#buffer, this.#buffer.baseY);
   }
@@ -104,6 +120,22 @@ export class Screen {
       this.version++;
       done();
     });
+  }
+
+  /** Calls back just before the screen is erased, reset, or swapped for the other one. */
+  beforeErasing(look: () => void): void {
+    const { parser } = this.terminal;
+    // False leaves the sequence to the emulator.
+    const lookIf = (isErasing: boolean) => {
+      if (isErasing) look();
+      return false;
+    };
+    // Erasing only the rest of the screen ends a redraw, in which a line that has moved stands twice.
+    const isHome = () => this.#buffer.cursorX + this.#buffer.cursorY === 0;
+    parser.registerCsiHandler({ final: 'J' }, ([extent]) => lookIf(extent === WHOLE_SCREEN || isHome()));
+    parser.registerEscHandler({ final: 'c' }, () => lookIf(true));
+    for (const final of ['h', 'l'])
+      parser.registerCsiHandler({ prefix: '?', final }, (modes) => lookIf(modes.includes(OTHER_SCREEN_MODE)));
   }
 
   mark(): Mark {

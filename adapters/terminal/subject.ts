@@ -182,6 +182,8 @@ export class TerminalSubject extends EventEmitter<{ acted: [summary: string] }> 
     try {
       this.#windows.beginAction(windows);
       if (blocked) {
+        // No screen will tell whether it was a secret.
+        if (step.action !== 'press') started.secret = true;
         const by = lastLines(program.screen.text, EXIT_LINES, 1200);
         this.#report({ type: 'action.blocked', data: { reason: blocked, by, hasExited: true } });
         return { blocked };
@@ -189,6 +191,7 @@ export class TerminalSubject extends EventEmitter<{ acted: [summary: string] }> 
       this.#lastInput = strokes.at(-1) ?? '';
       await sendStrokes(program, strokes, performance.now() + Math.max(waitMs, 1000), {
         willEcho: (echo) => this.#windows.willEcho(echo),
+        lastPrompt: () => this.#windows.lastEcho?.prompt ?? '',
         isSecret: (text) => {
           this.#secrets.push(text);
           this.#hasNewSecret = true;

@@ -4,9 +4,10 @@ import { WINDOW_GRACE_MS } from '../../schema/constants.ts';
 import type { EventBody, ReportedType } from '../../schema/events.ts';
 import type { Leaf } from '../../schema/predicates.ts';
 import type { Reading } from '../../schema/readings.ts';
+import { EchoedMatches, type Echo } from './echoes.ts';
 import { checkPath, fileReading } from './files.ts';
 import type { Program } from './program.ts';
-import { echoedMatches, occurrences, textReading, type Echo } from './readings.ts';
+import { occurrences, textReading } from './readings.ts';
 import { lastLines, type Mark } from './screen.ts';
 
 /** How often the screen of a busy program is read, so that brief text is seen. */
@@ -16,7 +17,7 @@ const MOST_ECHOES = 50;
 interface Watch {
   part: Leaf;
   before: number;
-  echoed: number;
+  echoed: EchoedMatches | undefined;
   last?: Reading;
 }
 
@@ -47,10 +48,16 @@ export class Windows {
     private readonly root: string,
     private readonly url: string,
     private readonly reporter: Reporter,
-  ) {}
+  ) {
+    program.screen.beforeErasing(() => this.#glance());
+  }
 
   get isOpen(): boolean {
     return this.#open.size > 0;
+  }
+
+  get lastEcho(): Echo | undefined {
+    return this.#echoes.at(-1);
   }
 
   validate(specs: WindowSpec[]): void {
@@ -64,7 +71,7 @@ export class Windows {
     this.#mark = this.program.screen.mark();
     for (const window of this.#open.values()) window.summary = undefined;
     for (const spec of specs) {
-      const window = this.#add(spec);
+      const window = this.#add(spec, this.program.screen.since(this.#mark).text);
       this.#read(window, 'baseline');
       for (const watch of window.watches) watch.before = watch.last?.count ?? 0;
     }
@@ -78,7 +85,7 @@ export class Windows {
   /** A window with no action of its own, in which earlier typing may still be on the screen. */
   open(spec: WindowSpec): void {
     this.validate([spec]);
-    const window = this.#add(spec);
+    const window = this.#add(spec, '');
     const { text } = this.program.screen.since(window.from);
     for (const echo of this.#echoes) if (occurrences(text, echo.prompt + echo.text) > 0) discount(window, echo);
     this.look();
@@ -86,7 +93,11 @@ export class Windows {
 
   willEcho(echo: Echo): void {
     if (this.#echoes.push(echo) > MOST_ECHOES) this.#echoes.shift();
-    for (const window of this.#open.values()) discount(window, echo);
+    for (const window of this.#open.values()) {
+      const { text } = this.program.screen.since(window.from);
+      for (const { echoed } of window.watches) echoed?.follow(echo.text, text);
+      discount(window, echo);
+    }
   }
 
   close(id: string, last: boolean): void {
@@ -101,15 +112,22 @@ export class Windows {
     for (const [id, { endsAt }] of this.#open) if (now > endsAt + WINDOW_GRACE_MS) this.#open.delete(id);
     if (!this.isOpen || this.#isActing) return;
     if (this.program.work() === undefined) for (const window of this.#open.values()) this.#check(window);
-    else if (this.program.quietMs < now - this.#glancedAt && now - this.#glancedAt > GLANCE_MS) {
-      for (const window of this.#open.values()) this.#read(window, 'glance');
-      this.#glancedAt = performance.now();
-    }
+    else if (this.program.quietMs < now - this.#glancedAt && now - this.#glancedAt > GLANCE_MS) this.#glance();
     this.#timer = setTimeout(() => this.look(), this.program.pollMs);
   }
 
-  #add({ id, parts, timeoutMs }: WindowSpec): OpenWindow {
-    const watches = parts.map((part) => ({ part, before: 0, echoed: 0 }));
+  #glance(): void {
+    for (const window of this.#open.values()) this.#read(window, 'glance');
+    this.#glancedAt = performance.now();
+  }
+
+  /** `baseline` is the text that the window takes for old. */
+  #add({ id, parts, timeoutMs }: WindowSpec, baseline: string): OpenWindow {
+    const watches = parts.map((part) => {
+      const echoed = part.kind === 'text' ? new EchoedMatches(part.contains) : undefined;
+      for (const { text } of this.#echoes) echoed?.follow(text, baseline);
+      return { part, before: 0, echoed };
+    });
     const window = { id, from: this.#mark, endsAt: performance.now() + timeoutMs, watches };
     this.#open.set(id, window);
     return window;
@@ -117,7 +135,10 @@ export class Windows {
 
   #readingOf({ part, before, echoed }: Watch, from: Mark): Reading | undefined {
     const { screen, exit } = this.program;
-    if (part.kind === 'text') return textReading(screen.since(from), part.contains, before, echoed);
+    if (part.kind === 'text') {
+      const shown = screen.since(from);
+      return textReading(shown, part.contains, before, echoed?.in(shown.text) ?? 0);
+    }
     if (part.kind === 'file') return fileReading(this.root, part);
     if (part.kind === 'exit') return { found: Boolean(exit), value: exit, nearest: lastLines(screen.text, 4, 300) };
     return part.kind === 'settled' ? undefined : { unwatched: 'unsupported' };
@@ -156,5 +177,5 @@ export class Windows {
 }
 
 function discount({ watches }: OpenWindow, echo: Echo): void {
-  for (const watch of watches) if (watch.part.kind === 'text') watch.echoed += echoedMatches(echo, watch.part.contains);
+  for (const { echoed } of watches) echoed?.add(echo);
 }

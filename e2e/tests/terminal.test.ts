@@ -11,7 +11,12 @@ import { eventually } from '../testing/rig.ts';
 const NOTES = 'node notes.mjs';
 const WATCHED = `node node_modules/reticle/dist/cli.js spawn -- node menu.mjs`;
 const NPM_INIT = 'mkdir fresh && cd fresh && npm init';
-const COMMANDS = [NOTES, WATCHED, NPM_INIT, 'node menu.mjs', 'sh unlock.sh', 'cat', 'yes', 'no-such-program'];
+const SHELL = 'PS1="$ " bash --norc';
+const GRACEFUL = `node -e 'process.on("SIGINT", () => process.exit(0)).stdin.resume(); console.log("Serving")'`;
+const SLOW = `node -e 'process.stdout.write("Deploying... "); setTimeout(() => {}, 60000)'`;
+const WIPING = 'printf "> "; read -r x; printf "Saved\\n\\033[H\\033[2JMenu> "; read -r x';
+const PLAIN = ['node menu.mjs', 'sh unlock.sh', 'sh login.sh', 'cat', 'yes', 'no-such-program'];
+const COMMANDS = [NOTES, WATCHED, NPM_INIT, SHELL, GRACEFUL, SLOW, `${SLOW} | cat`, WIPING, ...PLAIN];
 const PATIENT = { timeout_ms: 30_000 };
 
 let project, client, call;
@@ -32,6 +37,10 @@ afterAll(async () => {
 const start = (command, until, rest = PATIENT) => call('lease', { action: 'acquire', command, until, ...rest });
 const type = (text, until, rest = PATIENT) => call('act_and_wait', { action: 'type', args: { text }, until, ...rest });
 const press = (key, until) => call('act_and_wait', { action: 'press', args: { key }, until, ...PATIENT });
+const stored = () =>
+  readdirSync(join(project.root, '.reticle'))
+    .map((name) => readFileSync(join(project.root, '.reticle', name), 'latin1'))
+    .join();
 const isRunning = (pid) => existsSync(`/proc/${pid}`) && !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
 
 describe('verdicts', () => {
@@ -63,6 +72,34 @@ describe('verdicts', () => {
     expect((await type('hello\n', { text: 'hello' })).verified).toBe('yes');
     expect(await press('Control+C', { exit: { signal: 'SIGINT' } })).toMatchObject({ verified: 'yes' });
   });
+
+  test('are not proved by a typed line that the shell draws again', async () => {
+    await start(SHELL, { text: '$' });
+    expect((await type('echo built\n', { text: 'built' })).verified).toBe('yes');
+    expect((await type('echo built\n', { text: 'built' })).verified).toBe('yes');
+    const redrawn = await type('false && echo tested /usr/l\t\t\n', { text: 'tested' }, { timeout_ms: 300 });
+    expect(redrawn.verified).toBe('unknown');
+    expect((await call('snapshot')).tree.match(/tested/g)).toHaveLength(2);
+  });
+
+  test('see text that is cleared at once', async () => {
+    await start(WIPING, { text: '>' });
+    expect((await type('y\n', { text: 'Saved' })).verified).toBe('yes');
+    expect((await call('snapshot')).tree).toBe('Menu>');
+  });
+
+  test("are on the program's ending, and not on that of the shell that started it", async () => {
+    await start(GRACEFUL, { text: 'Serving' });
+    expect((await press('Control+C', { exit: 0 })).verified).toBe('yes');
+  });
+
+  test.runIf(process.platform === 'linux').each([SLOW, `${SLOW} | cat`])(
+    'are unknown while an unfinished line only looks like a prompt: %s',
+    async (command) => {
+      await start(command, { text: 'Deploying' });
+      expect((await call('assert', { predicate: { text: 'Deployed' }, timeout_ms: 100 })).verified).toBe('unknown');
+    },
+  );
 
   test('are no for a wrong answer, and unknown for a slow one', async () => {
     await start(NOTES);
@@ -139,10 +176,19 @@ describe('programs', () => {
     const replies = [await type('open-sesame-42\n', { text: 'Unlocked' }), await call('snapshot')];
     expect(replies[0].verified).toBe('yes');
     expect(JSON.stringify(replies)).toMatch(/Unlocked with \[REDACTED/);
-    const files = readdirSync(join(project.root, '.reticle')).map((name) => join(project.root, '.reticle', name));
-    expect([JSON.stringify(replies), ...files.map((file) => readFileSync(file, 'latin1'))].join()).not.toContain(
-      'sesame',
-    );
+    expect(JSON.stringify(replies) + stored()).not.toContain('sesame');
+  });
+
+  test.runIf(process.platform === 'linux')('a secret that is typed too early or too late is hidden too', async () => {
+    await start('sh login.sh', { text: 'User:' });
+    const replies = [
+      await type('ann\nfig-tree-early\nwhoami\n', { exit: 0 }),
+      await type('fig-tree-late\n'),
+      await call('snapshot'),
+    ];
+    expect(replies[0].verified).toBe('yes');
+    expect(replies[2].tree).toContain('whoami');
+    expect(JSON.stringify(replies) + stored()).not.toContain('fig-tree');
   });
 
   test('a flood leaves few rows, proves no absence, and can be interrupted', async () => {
