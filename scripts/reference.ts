@@ -104,7 +104,7 @@ function commandSection(command: Command): string[] {
 const cliPage = [
   '# Command line',
   NOTICE,
-  'The exit code is 0 for a pass, 1 for a failure, 2 for wrong usage and 3 for `unknown`. Every command takes these options:',
+  'The exit code is 0 for a pass, 1 for a failure, 2 for wrong usage and 3 for `unknown`. A reader that closes the pipe early does not change it; output that cannot be written is a failure. Every command takes these options:',
   ...table(
     ['Option', 'Meaning'],
     (program.commands[0]?.options ?? [])

@@ -2,10 +2,10 @@
 import { CommanderError } from 'commander';
 import { messageOf, UserError } from '../../schema/user-error.ts';
 import { EXIT, printable } from './command.ts';
+import { guardOutput } from './output.ts';
 import { program } from './program.ts';
 
-// A reader such as `head` may close the pipe early.
-process.stdout.on('error', () => process.exit());
+guardOutput();
 
 try {
   await program.parseAsync();

@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { VERSION } from '../../schema/constants.ts';
 import { collect, runs, type Run } from './command.ts';
+import { outputLost } from './output.ts';
 
 export const program = new Command('reticle')
   .description('Proof that a running app does what a coding agent says it does.')
@@ -26,6 +27,7 @@ runs(
 runs(command('serve', 'run the daemon in the foreground'), async () => (await import('./serve.ts')).serve);
 runs(command('mcp', 'serve MCP on stdio'), async (): Promise<Run> => {
   const { serveStdio } = await import('../mcp/stdio.ts');
+  outputLost.addEventListener('abort', () => process.exit());
   return ({ root }) => serveStdio(root);
 });
 runs(command('status', "show the daemon's port, pid and sessions"), async () => (await import('./daemon.ts')).status);

@@ -10,6 +10,7 @@ import { standingsOf } from '../gate/standing.ts';
 import { WorkTree } from '../gate/work-tree.ts';
 import { print, printable, withScheme, type Run } from './command.ts';
 import { replayFlows, summaryOf } from './flow-results.ts';
+import { outputLost } from './output.ts';
 
 const LEAST_POLL_MS = 250;
 
@@ -35,7 +36,7 @@ async function dueFlows(root: string, isFirst: boolean): Promise<string[]> {
 async function* edits(root: string): AsyncGenerator<{ isFirst: boolean }> {
   let handled: string | undefined;
   let previous: string | undefined;
-  for (;;) {
+  while (!outputLost.aborted) {
     const lookedAt = performance.now();
     const current = await fingerprintOf(root);
     const pauseMs = Math.max(LEAST_POLL_MS, 10 * (performance.now() - lookedAt));

@@ -1,0 +1,51 @@
+// The commands among pipes, files and variables. The flows are a program's, which need no browser.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, openSync } from 'node:fs';
+import { text } from 'node:stream/consumers';
+import { afterAll, beforeAll, beforeEach, expect, it } from 'vitest';
+import { BIN, Project } from '../testing/project.ts';
+
+const COMMAND = 'echo "${GREETING:-hello} world"';
+
+let project: Project;
+const configure = (more = {}) => project.write('.reticle.json', JSON.stringify({ commands: [COMMAND], ...more }));
+
+async function run(args: string[], { env = {}, stdout = 'pipe' as 'pipe' | 'closed' | number } = {}) {
+  const child = spawn(process.execPath, [BIN, ...args], {
+    cwd: project.root,
+    env: { ...project.env, ...env },
+    stdio: ['ignore', stdout === 'closed' ? 'pipe' : stdout, 'pipe'],
+  });
+  if (stdout === 'closed') child.stdout.destroy();
+  const streams = stdout === 'pipe' ? [child.stdout, child.stderr] : [child.stderr];
+  const [[code], ...texts] = await Promise.all([once(child, 'exit'), ...streams.map((stream) => text(stream))]);
+  return { code, output: texts.join('') };
+}
+
+beforeAll(async () => {
+  project = await Project.create();
+  const steps = [{ assert: { allOf: [{ text: 'hello world' }, { exit: 0 }] } }];
+  project.write('.reticle/flows/greet.json', JSON.stringify({ start: { command: COMMAND }, steps }));
+  project.commitAll();
+});
+beforeEach(() => configure());
+afterAll(() => project.remove());
+
+it('keeps its exit code and writes its report when the reader has gone', async () => {
+  configure({ reset: 'exit 1' });
+  expect(await run(['verify', '--junit', 'report.xml'], { stdout: 'closed' })).toEqual({ code: 1, output: '' });
+  expect(project.read('report.xml')).toContain('errors="1"');
+});
+
+it('stops watching when the reader has gone', async () => {
+  expect(await run(['watch'], { stdout: 'closed' })).toEqual({ code: 0, output: '' });
+});
+
+it.runIf(existsSync('/dev/full'))('fails when its output cannot be written', async () => {
+  for (const args of [['query', 'select 1', '--csv'], ['audit']])
+    expect(await run(args, { stdout: openSync('/dev/full', 'w') })).toEqual({
+      code: 1,
+      output: expect.stringMatching(/^reticle: The output could not be written: ENOSPC.*\n$/),
+    });
+});
