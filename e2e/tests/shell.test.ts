@@ -1,9 +1,10 @@
 // The commands among pipes, files and variables. The flows are a program's, which need no browser.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, openSync } from 'node:fs';
+import { existsSync, openSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { afterAll, beforeAll, beforeEach, expect, it } from 'vitest';
+import { afterAll, beforeAll, beforeEach, expect, it, onTestFinished } from 'vitest';
 import { BIN, Project } from '../testing/project.ts';
 
 const COMMAND = 'echo "${GREETING:-hello} world"';
@@ -48,4 +49,20 @@ it.runIf(existsSync('/dev/full'))('fails when its output cannot be written', asy
       code: 1,
       output: expect.stringMatching(/^reticle: The output could not be written: ENOSPC.*\n$/),
     });
+});
+
+it.each([
+  ['reset', 1000, ['verify', '--flow', 'greet', '--junit', 'report.xml'], 'The reset command failed'],
+  ['start', 1500, ['verify', '--flow', 'page', '--junit', 'report.xml'], 'ended before it served'],
+  ['start', 1500, ['watch'], 'could not be started'],
+])('hides a secret that no flow names in what a failing %s prints (%#)', async (setting, shown, args, complaint) => {
+  // The cut falls inside the first copy.
+  const dots = '.'.repeat(shown - 36);
+  configure({ [setting]: `printf '%s${dots}%s' "$RETICLE_SECRET_DB" "$RETICLE_SECRET_DB" >&2; exit 1` });
+  project.write('.reticle/flows/page.json', '{"start":{"path":"/"},"steps":[{"assert":{"text":"a"}}]}');
+  onTestFinished(() => rmSync(join(project.root, '.reticle/flows/page.json')));
+  const { output } = await run(args, { env: { RETICLE_SECRET_DB: `${setting}-plum-walnut-quince` } });
+  expect(output).toContain(complaint);
+  await run(['export', 'out.db']);
+  expect(output + project.read('report.xml') + project.read('out.db')).not.toContain('quince');
 });

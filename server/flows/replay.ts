@@ -19,7 +19,7 @@ import { fill, secretNamesIn, type Variables } from './variables.ts';
 export interface ReplayOptions extends Pick<Play, 'retarget' | 'signal'> {
   purpose: Run['purpose'];
   url(): Promise<string>;
-  /** The caller's environment, which holds the secrets. */
+  /** The caller's environment, whose secrets the redactor has learned. */
   env: NodeJS.ProcessEnv;
   window?: Session;
   startState?: BrowserState;
@@ -42,12 +42,11 @@ export interface Replayed {
   isDisturbed?: boolean;
 }
 
-function variablesFor({ redactor }: Services, { flow }: SavedFlow, env: NodeJS.ProcessEnv): Variables {
+function variablesFor({ flow }: SavedFlow, env: NodeJS.ProcessEnv): Variables {
   const names = secretNamesIn(flow);
   const missing = names.filter((name) => !env[SECRET_PREFIX + name]).map((name) => SECRET_PREFIX + name);
   if (missing.length > 0) throw new UserError(`Set ${missing.join(' and ')} in the environment.`);
   const secrets = names.map((name) => [`secret.${name}`, env[SECRET_PREFIX + name] ?? ''] as const);
-  for (const [, secret] of secrets) redactor.learn(secret);
   // Letters only, so that it suits a name, a slug or an address.
   const unique = Array.from({ length: 6 }, () => 'bcdfghjklmnpqrstvwxz'[randomInt(20)]).join('');
   return new Map<string, unknown>([['unique', unique], ...secrets]);
@@ -108,7 +107,7 @@ export async function replayFlow(services: Services, saved: SavedFlow, options: 
   };
 
   try {
-    const variables = variablesFor(services, saved, options.env);
+    const variables = variablesFor(saved, options.env);
     if (runsInBrowser(saved.flow)) {
       services.browsers.warmUp();
       // A server that starts may write files, so it starts before they are looked at.

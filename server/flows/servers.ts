@@ -9,6 +9,7 @@ import { commandLine, managerOf } from '../setup/package-manager.ts';
 
 const ANSWER_WAIT_MS = 30_000;
 const RESET_LIMIT_MS = 120_000;
+const MOST_REDACTED_CHARS = 100_000;
 
 /** Nothing while the server is down, or its proxy cannot reach it. */
 async function ask(url: string): Promise<Response | undefined> {
@@ -37,15 +38,24 @@ function checkUrl(url: string): void {
     throw new UserError('A "url" in .reticle.json is a full http or https URL, such as http://localhost:5173.', url);
 }
 
+interface Where {
+  given?: string;
+  /** Where an open tab shows the app. */
+  likely?: string;
+  env: NodeJS.ProcessEnv;
+  signal?: AbortSignal;
+  /** For a caller that shows a failure's details. It comes before the cut, for half a secret is not recognised. */
+  redact?: (output: string) => string;
+}
+
 export class Servers {
   readonly #started: DevProcess[] = [];
   #url: Promise<string> | undefined;
 
-  /** `likely` is where an open tab shows the app. */
   constructor(
     private readonly root: string,
     private readonly config: Config,
-    private readonly where: { given?: string; likely?: string; env: NodeJS.ProcessEnv; signal?: AbortSignal },
+    private readonly where: Where,
   ) {}
 
   /** Nothing is started until a flow asks for the address. */
@@ -75,7 +85,7 @@ export class Servers {
     for (const { command, url } of await this.#commands()) {
       if (url !== undefined) checkUrl(url);
       if (url && (await ask(url))) continue;
-      const started = new DevProcess([command], root, { shell: true, env: where.env });
+      const started = new DevProcess([command], root, { shell: true, env: where.env, redact: where.redact });
       this.#started.push(started);
       if (!url) continue;
       await started.until(() => {
@@ -97,7 +107,7 @@ export class Servers {
 
   async reset(url: string | undefined): Promise<void> {
     const { reset } = this.config;
-    const { env, signal } = this.where;
+    const { env, signal, redact = (output) => output } = this.where;
     if (reset === undefined) return;
     const options = {
       cwd: this.root,
@@ -106,10 +116,11 @@ export class Servers {
       maxBuffer: 2 ** 26,
       signal,
     };
+    const endOf = (output: string) => redact(output.slice(-MOST_REDACTED_CHARS)).trim().slice(-1000);
     await new Promise<void>((resolve, reject) => {
       exec(reset, options, (error, stdout, stderr) =>
         error
-          ? reject(new UserError('The reset command failed.', (stderr || stdout || error.message).trim().slice(-1000)))
+          ? reject(new UserError('The reset command failed.', endOf(stderr || stdout || error.message)))
           : resolve(),
       );
     });

@@ -45,7 +45,8 @@ export class Suite {
       signal,
       parallel = Math.min(availableParallelism(), MOST_PARALLEL),
     } = options;
-    this.#servers = new Servers(services.root, services.config, { given, likely, env, signal });
+    const redact = (output: string) => services.redactor.redact(output);
+    this.#servers = new Servers(services.root, services.config, { given, likely, env, signal, redact });
     this.#limit = pLimit(parallel);
     this.#parents = new Set(flows.flatMap(lineOf).map(({ flow }) => flow.from));
   }

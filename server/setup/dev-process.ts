@@ -20,10 +20,16 @@ export class DevProcess {
   readonly #child;
   readonly #name: string;
   readonly #exited: Promise<unknown>;
+  readonly #redact;
   #hasExited = false;
   #output = '';
 
-  constructor([program, ...args]: CommandLine, folder: string, { shell = false, env = process.env } = {}) {
+  constructor(
+    [program, ...args]: CommandLine,
+    folder: string,
+    { shell = false, env = process.env, redact = (output: string) => output } = {},
+  ) {
+    this.#redact = redact;
     this.#name = [program, ...args].join(' ');
     // Its input stays open, because Vite exits when that closes.
     this.#child = spawn(program, args, {
@@ -52,7 +58,7 @@ export class DevProcess {
       if (url) return url;
       if (!this.#hasExited && Date.now() < deadline) continue;
       const fate = this.#hasExited ? 'ended before it served the app' : 'did not serve the app with the plugin in time';
-      throw new Error(`\`${this.#name}\` ${fate}. It printed:\n${this.#output.trim().slice(-1500)}`);
+      throw new Error(`\`${this.#name}\` ${fate}. It printed:\n${this.#redact(this.#output).trim().slice(-1500)}`);
     }
   }
 

@@ -1,6 +1,5 @@
 // What the tools that replay have in common.
 import Type, { type Static } from 'typebox';
-import { SECRET_PREFIX } from '../../schema/constants.ts';
 import { RunFailure, RunOutcome, type Run } from '../../schema/flows.ts';
 import { webUrl } from '../browser/load.ts';
 import { loginState } from '../browser/login-state.ts';
@@ -8,6 +7,7 @@ import type { SavedFlow } from '../flows/flow-files.ts';
 import { Suite, type SuiteOptions } from '../flows/suite.ts';
 import { History } from '../gate/history.ts';
 import { writeProjectFile } from '../history/run-history.ts';
+import { adoptEnvironment } from './caller-environment.ts';
 import type { Context } from './tool.ts';
 
 export const placeFields = {
@@ -28,12 +28,6 @@ export const resultOf = ({ outcome, failure }: Pick<Run, 'outcome' | 'failure'>)
   ...failure,
 });
 
-/** A caller that sends its variables is taken at its word: secrets that the daemon was started with do not stand in. */
-function environmentOf({ env }: Context): NodeJS.ProcessEnv {
-  const inherited = Object.entries(process.env).filter(([name]) => !env || !name.startsWith(SECRET_PREFIX));
-  return { ...Object.fromEntries(inherited), ...env };
-}
-
 export async function withSuite<T>(
   context: Context,
   flows: SavedFlow[],
@@ -53,7 +47,7 @@ export async function withSuite<T>(
     ...options,
     storageState: loginState(services, options.storageState),
     signal,
-    env: environmentOf(context),
+    env: adoptEnvironment(context),
     likelyUrl: origins.size === 1 ? [...origins][0] : undefined,
     window: named?.kind === 'desktop' ? named : undefined,
   });
