@@ -66,3 +66,13 @@ it.each([
   await run(['export', 'out.db']);
   expect(output + project.read('report.xml') + project.read('out.db')).not.toContain('quince');
 });
+
+it("runs a program with its caller's variables, and none that only the daemon has", async () => {
+  await run(['stop']);
+  const env = { GREETING: 'broken' };
+  expect((await run(['verify'], { env })).code).toBe(1);
+  expect((await run(['verify'])).code).toBe(0);
+  expect((await run(['call', 'flow_replay', '{"flowName":"greet"}'])).code).toBe(0);
+  const lease = JSON.stringify({ action: 'acquire', command: COMMAND, until: { text: 'ahoy world' } });
+  expect((await run(['call', 'lease', lease], { env: { GREETING: 'ahoy' } })).code).toBe(0);
+});

@@ -9,7 +9,7 @@ export const call: Run = async ({ root, args: [tool = '', text = '{}'], options 
     throw new UserError(
       `The arguments are not JSON. Quote them for your shell: reticle call ${tool} '{"key":"value"}'`,
     );
-  const outcome = await callTool(root, { tool, args });
+  const outcome = await callTool(root, { tool, args, env: process.env as Record<string, string> });
   const indent = process.stdout.isTTY && !options.json ? 2 : undefined;
   if ('error' in outcome) {
     (options.json ? console.log : console.error)(printable(JSON.stringify(outcome, null, indent)));

@@ -121,6 +121,7 @@ export async function replayFlow(services: Services, saved: SavedFlow, options: 
       start: fill(start, variables),
       url,
       window,
+      env: options.env,
       state: startState,
       signal,
       claim: last && claimOf(last),

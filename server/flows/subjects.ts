@@ -43,12 +43,14 @@ export interface Opening extends Pick<TabOptions, 'mocks' | 'viewport' | 'signal
   url(): Promise<string>;
   /** The desktop window to replay in. */
   window?: Session;
+  /** What a program starts with. */
+  env: NodeJS.ProcessEnv;
   claim?: Predicate;
   timeoutMs: number;
 }
 
 async function openPage(services: Services, opening: Opening): Promise<Subject> {
-  const { start, url, window: _window, state, ...options } = opening;
+  const { start, url, window: _window, env: _env, state, ...options } = opening;
   const requested = new Set<string>();
   let seeding: { dispose(): Promise<void> } | undefined;
   const { session, page, context, load, close } = await openTab(services, {
@@ -75,8 +77,8 @@ async function openPage(services: Services, opening: Opening): Promise<Subject> 
   return { session, since: load.verdict.since, load, loadAction: load.actionId, requested, close, state: stateNow };
 }
 
-async function openProgram(services: Services, command: string, { timeoutMs, signal }: Opening): Promise<Subject> {
-  const { session, since, close } = await openTerminal(services, command);
+async function openProgram(services: Services, command: string, { env, timeoutMs, signal }: Opening): Promise<Subject> {
+  const { session, since, close } = await openTerminal(services, command, env);
   const how = { mode: 'wait', since, patient: false } as const;
   const load = await assertClaim({ services, session, timeoutMs, signal }, { kind: 'settled' }, how).catch(
     async (error: unknown) => {

@@ -31,7 +31,12 @@ export const terminalOf = (id: string): Pick<Terminal, 'close'> | undefined => {
 export const closeTerminals = (): Promise<unknown> => Promise.all([...closers.values()].map((close) => close()));
 
 /** Calls go to the session when they name it, or come from `owner`, with whom it closes. */
-export async function openTerminal(services: Services, command: string, owner?: string): Promise<Terminal> {
+export async function openTerminal(
+  services: Services,
+  command: string,
+  env: NodeJS.ProcessEnv,
+  owner?: string,
+): Promise<Terminal> {
   const { sessions, config, root, port, log } = services;
   if (!config.commands?.includes(command))
     throw new UserError('That command is not listed under "commands" in .reticle.json, so Reticle will not start it.', {
@@ -44,7 +49,7 @@ export async function openTerminal(services: Services, command: string, owner?: 
   const key = randomUUID();
   const id = sessionIdOf(key);
   const since = log.head;
-  const host = fork(distFile('terminal-host.js'), { execArgv: [], stdio: ['ignore', 'ignore', 'pipe', 'ipc'] });
+  const host = fork(distFile('terminal-host.js'), { env, execArgv: [], stdio: ['ignore', 'ignore', 'pipe', 'ipc'] });
   const complaint = host.stderr ? text(host.stderr) : '';
   const stopWatching = closeWhenAbandoned(sessions, { sessionId: id, owner, close });
   const ended = new Promise((done) => host.once('exit', done).on('error', done)).then(() => {

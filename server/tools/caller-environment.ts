@@ -3,11 +3,15 @@ import type { Context } from './tool.ts';
 
 const isSecret = (name: string) => name.startsWith(SECRET_PREFIX);
 
+/** A shell command sends all its variables, and `reticle mcp` its secrets. The daemon's own do not stand in for those it lacks. */
+function completed(sent: Record<string, string>): NodeJS.ProcessEnv {
+  if (!Object.keys(sent).every(isSecret)) return sent;
+  return { ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !isSecret(name))), ...sent };
+}
+
 /** The environment of the programs that a call starts. Any of them may print any secret in it, so all are learned first. */
 export function adoptEnvironment({ env: sent, services }: Context): NodeJS.ProcessEnv {
-  // A caller that sends its variables is taken at its word: secrets that the daemon was started with do not stand in.
-  const inherited = Object.entries(process.env).filter(([name]) => !sent || !isSecret(name));
-  const env = { ...Object.fromEntries(inherited), ...sent };
+  const env = sent ? completed(sent) : process.env;
   services.redactor.learn(...Object.entries(env).flatMap(([name, value]) => (isSecret(name) && value ? value : [])));
   return env;
 }

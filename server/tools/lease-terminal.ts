@@ -2,16 +2,18 @@ import { DEFAULT_TIMEOUT_MS } from '../../schema/constants.ts';
 import type { Predicate } from '../../schema/predicates.ts';
 import { openTerminal } from '../terminals/terminals.ts';
 import { LiveWindow } from '../verdicts/live-window.ts';
+import { adoptEnvironment } from './caller-environment.ts';
 import type { Context } from './tool.ts';
 
 /** Starts a program and returns its first screen, with a verdict if there is a claim or the program has failed. */
 export async function acquireTerminal(
-  { services, agent, signal }: Context,
+  context: Context,
   command: string,
   claim: Predicate | undefined,
   timeoutMs = DEFAULT_TIMEOUT_MS,
 ) {
-  const { session, since, close } = await openTerminal(services, command, agent);
+  const { services, agent, signal } = context;
+  const { session, since, close } = await openTerminal(services, command, adoptEnvironment(context), agent);
   try {
     const window = new LiveWindow(services, session, claim);
     await session.send('openWindow', window.spec(timeoutMs));
