@@ -76,3 +76,23 @@ it("runs a program with its caller's variables, and none that only the daemon ha
   const lease = JSON.stringify({ action: 'acquire', command: COMMAND, until: { text: 'ahoy world' } });
   expect((await run(['call', 'lease', lease], { env: { GREETING: 'ahoy' } })).code).toBe(0);
 });
+
+it("exports over an earlier export, and never over another project's log", async () => {
+  project.write('other/package.json', '{}');
+  expect((await run(['export', 'twice.db'])).code).toBe(0);
+  expect((await run(['export', 'twice.db', '--root', 'other'])).code).toBe(0);
+  expect(await run(['export', '.reticle/reticle.db', '--root', 'other'])).toEqual({
+    code: 2,
+    output: expect.stringContaining("is a project's log"),
+  });
+});
+
+it('audits every file that it is given', async () => {
+  const log = ['--db', '.reticle/reticle.db'];
+  expect(await run(['audit', '--db', 'lost.db', ...log])).toMatchObject({ code: 2 });
+  expect(await project.json('audit', ...log, ...log)).toMatchObject([{ differing: [] }, { differing: [] }]);
+});
+
+it('takes SQL that starts with a comment', async () => {
+  expect(await project.json('query', '-- one=1\nselect 1 as one')).toEqual([{ one: 1 }]);
+});

@@ -1,15 +1,13 @@
 import { logPath } from '../../adapters/project.ts';
-import { audit as auditLog } from '../store/audit.ts';
+import { audit as auditLog, type Audit } from '../store/audit.ts';
 import { readDatabase } from '../store/database.ts';
 import { EXIT, print, type Run } from './command.ts';
 
-export const audit: Run<{ db?: string }> = ({ root, options }) => {
-  const result = auditLog(readDatabase(options.db ?? logPath(root)));
+const isClean = ({ differing, differingProjections }: Audit) => differing.length + differingProjections.length === 0;
+
+function linesOf(result: Audit): string[] {
   const { verdicts, differing, uncheckable, differingProjections } = result;
-  const isClean = differing.length + differingProjections.length === 0;
-  print(
-    options,
-    result,
+  return [
     ...differing.map(
       ({ seq, recorded, recomputed }) =>
         `The verdict at ${seq} is recorded as ${recorded}, but its evidence gives ${recomputed}.`,
@@ -18,7 +16,14 @@ export const audit: Run<{ db?: string }> = ({ root, options }) => {
     ...(uncheckable.length > 0
       ? [`Cannot be recomputed (evidence trimmed, or another evaluator): ${uncheckable.join(', ')}`]
       : []),
-    `${verdicts - uncheckable.length} of ${verdicts} verdicts recomputed; ${isClean ? 'they and every projection agree with the log.' : 'the log does not agree with itself.'}`,
-  );
-  return isClean ? EXIT.pass : EXIT.fail;
+    `${verdicts - uncheckable.length} of ${verdicts} verdicts recomputed; ${isClean(result) ? 'they and every projection agree with the log.' : 'the log does not agree with itself.'}`,
+  ];
+}
+
+export const audit: Run<{ db?: string[] }> = ({ root, options }) => {
+  const results = (options.db ?? [logPath(root)]).map((db) => ({ db, ...auditLog(readDatabase(db)) }));
+  const [only] = results;
+  if (only && results.length === 1) print(options, { ...only, db: undefined }, ...linesOf(only));
+  else print(options, results, ...results.flatMap((result) => linesOf(result).map((line) => `${result.db}: ${line}`)));
+  return results.every(isClean) ? EXIT.pass : EXIT.fail;
 };

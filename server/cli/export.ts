@@ -5,14 +5,21 @@ import { UserError } from '../../schema/user-error.ts';
 import { openDatabase, readDatabase } from '../store/database.ts';
 import { print, type Run } from './command.ts';
 
+/** Only an earlier export may be replaced. A daemon's log, of any project, is in WAL mode, and an export never is. */
+function checkIsExport(path: string): void {
+  const { $client: client } = readDatabase(path);
+  const isLog = client.pragma('journal_mode', { simple: true }) === 'wal';
+  client.close();
+  if (isLog) throw new UserError(`${path} is a project's log, not an export. Choose another name.`);
+}
+
 export const exportLog: Run = ({ root, args: [given = ''], options }) => {
   const path = resolve(given);
   const log = logPath(root);
   if (existsSync(path)) {
     const [target, source] = [statSync(path), statSync(log, { throwIfNoEntry: false })];
     if (target.ino === source?.ino && target.dev === source.dev) throw new UserError(`${given} is the log itself.`);
-    // Only an earlier export, or an empty file, may be replaced.
-    if (target.size > 0) readDatabase(path).$client.close();
+    if (target.size > 0) checkIsExport(path);
   }
   // A shard with no flows has no log, and its job must still hand in a file.
   const { $client: client } = existsSync(log) ? readDatabase(log) : openDatabase('');

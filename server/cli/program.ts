@@ -110,6 +110,7 @@ runs(
   command('audit', 'recompute every verdict and projection from the log').option(
     '--db <file>',
     'audit this file instead',
+    collect,
   ),
   async () => (await import('./audit.ts')).audit,
 );
