@@ -3,6 +3,7 @@ import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { VERSION } from '../schema/constants.ts';
 import { UserError } from '../schema/user-error.ts';
+import { withoutGitVariables } from './git-variables.ts';
 import { distFile } from './package-files.ts';
 import { statePath } from './project.ts';
 import { runningDaemon, type DaemonInfo } from './running-daemon.ts';
@@ -30,7 +31,7 @@ export async function listeningDaemon(root: string): Promise<DaemonInfo | undefi
 function launch(root: string, port: number | undefined): Promise<void> {
   const isPlainNode = !process.versions.electron && !process.versions.bun;
   const env = {
-    ...process.env,
+    ...withoutGitVariables(process.env),
     NODE_OPTIONS: process.env.NODE_OPTIONS?.match(PLUG_AND_PLAY_OPTION)?.join(' ') ?? '',
     ...(port && !process.env.RETICLE_PORT && { RETICLE_PORT: String(port) }),
   };

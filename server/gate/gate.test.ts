@@ -258,3 +258,38 @@ it('names the flows that an edit touches, and those that have never passed', asy
   expect(await affected({ files: ['./README.md'] })).toMatchObject({ flows: ['fresh'], uncovered: ['README.md'] });
   expect((await affected({ files: ['src/auth/'] })).flows).toEqual(['fresh', 'pay', 'profile']);
 });
+
+/** A repository of its own at `lib`, with one file. */
+function nest({ git, write }) {
+  write('lib/sum.js', 'a');
+  for (const args of [['init'], ['add', '.'], ['commit', '-m', 'start']]) git('-C', 'lib', ...args);
+}
+
+function inHook(variables) {
+  for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);
+  onTestFinished(() => vi.unstubAllEnvs());
+}
+
+it("sees a submodule's files from a git hook, and refuses one that git cannot list", async () => {
+  const repository = createRepository();
+  const { top, write, commit, run, gate } = repository;
+  nest(repository);
+  commit();
+  await run('passed', { globs: ['**'] });
+  write('lib/new.js', 'a');
+  inHook({ GIT_INDEX_FILE: '.git/index', GIT_DIR: join(top, '.git'), GIT_LITERAL_PATHSPECS: '1' });
+  expect((await gate()).flows).toMatchObject([{ state: 'outdated', changed: ['lib/new.js'] }]);
+  write('lib/.git/index', 'torn');
+  await expect(gate()).rejects.toThrow(`git cannot list the files of ${join(top, 'lib')}`);
+  rmSync(join(top, 'lib/.git/HEAD'));
+  await expect(gate()).rejects.toThrow('git cannot list the files of');
+});
+
+it('sees a deleted flow from the hook of a linked work tree', async () => {
+  const { top, git } = createRepository('web');
+  const linked = join(scratchFolder(), 'linked');
+  git('worktree', 'add', linked);
+  rmSync(join(linked, 'web/.reticle/flows/pay.json'));
+  inHook({ GIT_DIR: join(top, '.git/worktrees/linked') });
+  expect((await runGate(join(linked, 'web'), new History([]))).weakened).toMatchObject([{ name: 'pay' }]);
+});

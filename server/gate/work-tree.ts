@@ -1,10 +1,10 @@
 // The files that git does not ignore, as paths from the project's root, and their hashes.
-import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { isAbsolute, join, posix, relative, sep } from 'node:path';
 import picomatch from 'picomatch';
 import { groupBy } from '../lists.ts';
 import { hashOfFile } from './file-hashes.ts';
-import { git, gitList } from './git.ts';
+import { listFiles, walk } from './file-list.ts';
+import { git } from './git.ts';
 import { rivalStemsOf, stemOf } from './rivals.ts';
 
 /** Every file of the repository, also those above the project. */
@@ -17,41 +17,6 @@ const LOCKS_AND_CONFIGS = [
   '.env{,.local,.development,.development.local}',
 ];
 const NEVER = /(^|\/)(\.reticle|node_modules)\/|\/$/;
-const SUBMODULE = '160000';
-
-/** An exported log or a JUnit report that lies in the work tree is evidence, not source. */
-function isOwnOutput(file: string): boolean {
-  const head = Buffer.alloc(100);
-  try {
-    if (!statSync(file).isFile()) return false;
-    const descriptor = openSync(file, 'r');
-    readSync(descriptor, head);
-    closeSync(descriptor);
-  } catch {
-    return false;
-  }
-  const text = head.toString('latin1');
-  return /^SQLite format 3\0.{52}RTCL/s.test(text) || /^<\?xml .*\s*<testsuites name="reticle"/.test(text);
-}
-
-async function listFiles(folder: string): Promise<string[] | undefined> {
-  const flags = ['-z', '--stage', '--others', '--exclude-standard', '--exclude=node_modules', '-t'];
-  const lines = await gitList(folder, 'ls-files', ...flags, '--', ':/');
-  const listed = lines?.map(async (line) => {
-    if (line.startsWith('? ')) return isOwnOutput(join(folder, line.slice(2))) ? [] : [line.slice(2)];
-    const path = line.slice(line.indexOf('\t') + 1);
-    if (!line.startsWith(SUBMODULE, 2)) return [path];
-    const isCheckedOut = statSync(join(folder, path, '.git'), { throwIfNoEntry: false });
-    return ((isCheckedOut && (await listFiles(join(folder, path)))) || []).map((inner) => posix.join(path, inner));
-  });
-  return listed && (await Promise.all(listed)).flat();
-}
-
-async function walk(root: string): Promise<string[]> {
-  const { glob } = await import('tinyglobby');
-  const ignore = ['**/{node_modules,.git,.next,.nuxt,.svelte-kit,target}/**'];
-  return (await glob('**', { cwd: root, dot: true, ignore })).filter((path) => !isOwnOutput(join(root, path)));
-}
 
 export const fromRoot = (root: string, file: string): string =>
   posix.normalize((isAbsolute(file) ? relative(root, file) : file).replaceAll(sep, '/'));

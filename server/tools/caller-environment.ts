@@ -1,3 +1,4 @@
+import { withoutGitVariables } from '../../adapters/git-variables.ts';
 import { SECRET_PREFIX } from '../../schema/constants.ts';
 import type { Context } from './tool.ts';
 
@@ -11,7 +12,7 @@ function completed(sent: Record<string, string>): NodeJS.ProcessEnv {
 
 /** The environment of the programs that a call starts. Any of them may print any secret in it, so all are learned first. */
 export function adoptEnvironment({ env: sent, services }: Context): NodeJS.ProcessEnv {
-  const env = sent ? completed(sent) : process.env;
+  const env = withoutGitVariables(sent ? completed(sent) : process.env);
   services.redactor.learn(...Object.entries(env).flatMap(([name, value]) => (isSecret(name) && value ? value : [])));
   return env;
 }
