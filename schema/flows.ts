@@ -103,13 +103,15 @@ export type Run = Static<typeof Run>;
 const FileHashes = Type.Array(Type.Tuple([Type.String(), Type.String()]));
 
 export const Covered = Strict({
-  /** A hash of the paths and globs, then one of `fileHashes`, then one of `localHashes`, joined by dots. */
+  /** A hash of the paths, globs and executables, then one of `fileHashes`, then one of `localHashes`, joined by dots. */
   id: Type.String(),
   fileHashes: FileHashes,
   /** Served files that git does not keep, so that another checkout may lack them. */
   localHashes: FileHashes,
   /** A file that matches one of these and is not listed has appeared since. */
   globs: Strings,
+  /** Those of `fileHashes` that are executable. A set without this list says nothing of modes. */
+  executables: MaybeStrings,
 });
 export type Covered = Static<typeof Covered>;
 

@@ -1,5 +1,7 @@
 import { once } from 'node:events';
+import { symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { contentHash } from '../../adapters/content-hash.ts';
 import { changesSince, pathsOf } from '../gate/covered.ts';
@@ -84,6 +86,8 @@ it('covers a file that the flow uploads', async () => {
 });
 
 it('refuses a glob of covers that no longer matches a file', async () => {
-  const flow = flowOf(undefined, { covers: ['src/auth', 'api/**'] });
-  await expect(watchFiles(createApp().root, flow)).rejects.toMatchObject({ details: { empty: ['api/**'] } });
+  const { root } = createApp();
+  symlinkSync('src', join(root, 'linked'));
+  const flow = flowOf(undefined, { covers: ['src/auth', 'api/**', 'linked/**'] });
+  await expect(watchFiles(root, flow)).rejects.toMatchObject({ details: { empty: ['api/**', 'linked/**'] } });
 });

@@ -1,9 +1,10 @@
 // Which files a run depended on, and what they held.
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join, posix, resolve } from 'node:path';
 import type { Covered, Flow } from '../../schema/flows.ts';
 import { UserError } from '../../schema/user-error.ts';
 import { changesSince, toCovered } from '../gate/covered.ts';
+import { statOfFile } from '../gate/file-hashes.ts';
 import { EVERYTHING, fromRoot, WorkTree } from '../gate/work-tree.ts';
 import { runsInBrowser } from './flow-files.ts';
 import { askDevServer, servedFiles } from './served.ts';
@@ -24,9 +25,12 @@ function importedGlobs(root: string, path: string): string[] {
   });
 }
 
+/** A link to a folder has a hash too, but that says nothing of the files behind it. */
+const isFile = ({ root }: WorkTree, path: string) => statOfFile(join(root, path))?.isFile() ?? false;
+
 /** A glob that matches nothing, after a typo or a rename, would leave the files that it was meant for unwatched. */
 export function checkCovers(tree: WorkTree, covers: string[]): void {
-  const empty = covers.filter((glob) => !glob || tree.matching([glob]).length === 0);
+  const empty = covers.filter((glob) => !glob || !tree.matching([glob]).some((path) => isFile(tree, path)));
   if (empty.length > 0)
     throw new UserError("Each of covers must match a file that git does not ignore, from the project's root.", {
       empty,
@@ -54,11 +58,12 @@ export async function watchFiles(root: string, flow: Flow, inherited?: Covered) 
   const declared = [...before.buildGlobs, ...covers, ...uploadsOf(root, flow), ...(inherited?.globs ?? [])];
   // A page's modules are hashed by the plugin. Should it turn out to be a bundle, the times of change stand in.
   const hashedBefore = new Set(before.matching(runsInBrowser(flow) ? declared : [EVERYTHING]));
+  const executableBefore = new Set([...hashedBefore].filter((path) => before.isExecutable(path)));
 
   return async (requested: Set<string> | undefined): Promise<Coverage> => {
     const [after, served] = await Promise.all([WorkTree.read(root), requested && askDevServer(requested)]);
     const files = served && servedFiles(served, after);
-    const present = [...(files?.keys() ?? [])].filter((path) => after.hashOf(path) !== undefined);
+    const present = [...(files?.keys() ?? [])].filter((path) => isFile(after, path));
     // Under another root, as in a container, the server's paths need not be all of ours.
     const globs =
       files && served.report.root === root
@@ -74,8 +79,9 @@ export async function watchFiles(root: string, flow: Flow, inherited?: Covered) 
 
     function isUnsteady([path, hash]: [string, string]): boolean {
       if (after.hashOf(path) !== hash) return true;
-      if (hashedBefore.has(path)) return before.hashOf(path) !== hash;
-      return statSync(join(root, path)).ctimeMs > startedAt + 1;
+      if (hashedBefore.has(path))
+        return before.hashOf(path) !== hash || executableBefore.has(path) !== after.isExecutable(path);
+      return (statOfFile(join(root, path))?.ctimeMs ?? Infinity) > startedAt + 1;
     }
     const unsteady = new Set([
       ...[...hashes].filter(isUnsteady).map(([path]) => path),

@@ -17,9 +17,8 @@ export interface Affected {
 /** A folder, such as a submodule, stands for the files in it. */
 function filesAt(tree: WorkTree, path: string): string[] {
   const file = join(tree.root, path);
-  if (!existsSync(file) || !statSync(file).isDirectory()) return [path];
-  const folder = path === '.' ? '' : posix.join(path, '/');
-  return [...tree.paths].filter((each) => each.startsWith(folder));
+  if (tree.paths.has(path) || !existsSync(file) || !statSync(file).isDirectory()) return [path];
+  return tree.filesIn(path === '.' ? '' : posix.join(path, '/'));
 }
 
 /** The flows that these files touch. With no files, those that have changed since the base. */

@@ -45,7 +45,9 @@ export async function changedFiles(tree: WorkTree, base: string | undefined): Pr
   if (!differing || !untracked)
     throw new UserError(`git cannot list the changes since ${base}. Run \`git diff ${base}\` to see why.`);
   const isWanted = (path: string) => tree.paths.has(path) || path.startsWith(`${FLOWS_FOLDER}/`);
-  return [...differing.map((path) => tree.fromTop(path)), ...untracked.filter(isWanted)];
+  // A nested clone is named by its folder.
+  const added = untracked.flatMap((path) => (path.endsWith('/') ? tree.filesIn(path) : isWanted(path) ? path : []));
+  return [...differing.map((path) => tree.fromTop(path)), ...added];
 }
 
 /** Nothing, if the commit has no such file. `path` is from the project's root. */

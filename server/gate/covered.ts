@@ -10,8 +10,16 @@ export function toCovered(hashes: Map<string, string>, globs: string[], tree: Wo
   const entries = [...hashes].sort(([a], [b]) => (a < b ? -1 : 1));
   const fileHashes = entries.filter(([path]) => tree.paths.has(path));
   const localHashes = entries.filter(([path]) => !tree.paths.has(path));
-  const shape = digest([fileHashes.map(([path]) => path), globs]);
-  return { id: [shape, digest(fileHashes), digest(localHashes)].join('.'), fileHashes, localHashes, globs };
+  const paths = fileHashes.map(([path]) => path);
+  const executables = paths.filter((path) => tree.isExecutable(path));
+  const shape = digest([paths, globs, executables]);
+  return {
+    id: [shape, digest(fileHashes), digest(localHashes)].join('.'),
+    fileHashes,
+    localHashes,
+    globs,
+    executables,
+  };
 }
 
 export const pathsOf = ({ fileHashes, localHashes }: Covered): string[] =>
@@ -23,11 +31,19 @@ export function coverTest(covered: Covered): (path: string) => boolean {
   return (path) => paths.has(path) || isMatch(path) || rivalStems.has(stemOf(path));
 }
 
-/** The covered files that have been edited, deleted or added since. */
+function modeChangeTest({ executables }: Covered, isExecutable: (path: string) => boolean): (path: string) => boolean {
+  const before = new Set(executables);
+  return (path) => executables !== undefined && before.has(path) !== isExecutable(path);
+}
+
+/** The covered files that have been edited, deleted or added since, or have gained or lost the executable bit. */
 export function changesSince(covered: Covered, tree: WorkTree): string[] {
   const known = new Set(pathsOf(covered));
+  const hasNewMode = modeChangeTest(covered, (path) => tree.isExecutable(path));
   return [
-    ...covered.fileHashes.filter(([path, hash]) => tree.hashOf(path) !== hash).map(([path]) => path),
+    ...covered.fileHashes
+      .filter(([path, hash]) => tree.hashOf(path) !== hash || hasNewMode(path))
+      .map(([path]) => path),
     ...covered.localHashes.filter(([path, hash]) => (tree.hashOf(path) ?? hash) !== hash).map(([path]) => path),
     ...new Set([...tree.matching(covered.globs).filter((path) => !known.has(path)), ...tree.rivalsOf([...known])]),
   ];
@@ -37,9 +53,10 @@ export function changesSince(covered: Covered, tree: WorkTree): string[] {
 export function changesBetween(before: Covered, after: Covered): string[] {
   const old = new Map([...before.fileHashes, ...before.localHashes]);
   const isWatched = matcherOf(before.globs);
+  const hasNewMode = modeChangeTest(before, (path) => after.executables?.includes(path) ?? false);
   // A run that stops early loads fewer modules, so a file that only one of them has is no sign of an edit.
   return [...after.fileHashes, ...after.localHashes]
-    .filter(([path, hash]) => (old.has(path) ? old.get(path) !== hash : isWatched(path)))
+    .filter(([path, hash]) => (old.has(path) ? old.get(path) !== hash || hasNewMode(path) : isWatched(path)))
     .map(([path]) => path);
 }
 

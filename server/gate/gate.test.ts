@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, statSync, symlinkSync, truncateSync, utimesSync } from 'node:fs';
+import { chmodSync, readFileSync, rmSync, statSync, symlinkSync, truncateSync, unlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { Redactor } from '../redaction/redactor.ts';
@@ -6,10 +6,12 @@ import { audit } from '../store/audit.ts';
 import { EventLog } from '../store/event-log.ts';
 import { openLog, scratchPath } from '../store/testing/scratch-log.ts';
 import { affectedFlows } from './affected.ts';
+import { changesSince } from './covered.ts';
 import { runGate } from './gate.ts';
 import { History } from './history.ts';
 import { createRepository, flowOf, scratchFolder } from './testing/repository.ts';
 import { weakeningsOf } from './weakening.ts';
+import { WorkTree } from './work-tree.ts';
 
 async function proved(below = '', options = {}) {
   const repository = createRepository(below);
@@ -173,7 +175,9 @@ it('takes a folder that has become a file, and a link that loops, as changes', a
   rmSync(join(root, 'src/auth'), { recursive: true });
   write('src/auth', 'a');
   symlinkSync('loop', join(root, 'loop'));
-  expect((await gate()).flows).toMatchObject([{ state: 'outdated', changed: ['src/auth/token.js', 'src/auth'] }]);
+  expect((await gate()).flows).toMatchObject([
+    { state: 'outdated', changed: ['src/auth/token.js', 'loop', 'src/auth'] },
+  ]);
 });
 
 it('sees an edit that keeps the size and the modification time of a file that it has hashed', async () => {
@@ -292,4 +296,50 @@ it('sees a deleted flow from the hook of a linked work tree', async () => {
   rmSync(join(linked, 'web/.reticle/flows/pay.json'));
   inHook({ GIT_DIR: join(top, '.git/worktrees/linked') });
   expect((await runGate(join(linked, 'web'), new History([]))).weakened).toMatchObject([{ name: 'pay' }]);
+});
+
+it('sees a link that leads to another folder, and agrees with a checkout that has no links', async () => {
+  const { root, git, log, commit, run, gate } = createRepository();
+  symlinkSync('src/auth', join(root, 'current'));
+  commit();
+  await run('passed', { globs: ['**'] });
+  const other = scratchFolder();
+  git('clone', '-c', 'core.symlinks=false', '.', other);
+  expect((await runGate(other, new History([log.db]))).pass).toBe(true);
+  unlinkSync(join(root, 'current'));
+  symlinkSync('src', join(root, 'current'));
+  expect((await gate()).flows).toMatchObject([{ state: 'outdated', changed: ['current'] }]);
+});
+
+it('sees a lost executable bit, and takes it from the index where git does', async () => {
+  const { root, git, commit, run, gate, state } = createRepository();
+  chmodSync(join(root, 'src/cart.js'), 0o755);
+  commit();
+  await run();
+  chmodSync(join(root, 'src/cart.js'), 0o644);
+  expect((await gate()).flows).toMatchObject([{ state: 'outdated', changed: ['src/cart.js'] }]);
+  git('config', 'core.fileMode', 'false');
+  chmodSync(join(root, 'src/auth/token.js'), 0o755);
+  expect(await state()).toBe('proved');
+  git('update-index', '--chmod=-x', 'src/cart.js');
+  expect(await state()).toBe('outdated');
+});
+
+it('keeps a pass that was recorded without modes', async () => {
+  const { root } = createRepository();
+  chmodSync(join(root, 'src/cart.js'), 0o755);
+  const tree = await WorkTree.read(root);
+  const fileHashes = [['src/cart.js', tree.hashOf('src/cart.js')]];
+  expect(changesSince({ id: '', fileHashes, localHashes: [], globs: ['src/*.js'] }, tree)).toEqual([]);
+});
+
+it('covers a nested clone, but not another work tree of this repository', async () => {
+  const repository = createRepository();
+  const { root, log, git, write, run, gate } = repository;
+  nest(repository);
+  await run('passed', { globs: ['**'] });
+  git('worktree', 'add', 'trees/other');
+  write('lib/sum.js', 'b');
+  expect((await gate()).flows).toMatchObject([{ state: 'outdated', changed: ['lib/sum.js'] }]);
+  expect((await affectedFlows(root, new History([log.db]), {})).flows).toEqual(['pay']);
 });

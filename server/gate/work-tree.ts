@@ -2,7 +2,7 @@
 import { isAbsolute, join, posix, relative, sep } from 'node:path';
 import picomatch from 'picomatch';
 import { groupBy } from '../lists.ts';
-import { hashOfFile } from './file-hashes.ts';
+import { hasExecutableBit, hashOfFile } from './file-hashes.ts';
 import { listFiles, walk } from './file-list.ts';
 import { git } from './git.ts';
 import { rivalStemsOf, stemOf } from './rivals.ts';
@@ -31,6 +31,7 @@ export function matcherOf(globs: string[]): (path: string) => boolean {
 /** One look at the files. It reads each at most once. */
 export class WorkTree {
   readonly #hashes = new Map<string, string | undefined>();
+  readonly #executables = new Map<string, boolean>();
   readonly #matches = new Map<string, string[]>();
   #byStem: Map<string | undefined, string[]> | undefined;
 
@@ -39,13 +40,25 @@ export class WorkTree {
     readonly paths: Set<string>,
     /** The project's path from the top of its repository, such as `apps/web/`. */
     private readonly prefix: string,
+    /** Where the file system keeps no executable bit, as on Windows, git's index does. */
+    private readonly stagedExecutables: Set<string> | undefined,
   ) {}
 
   static async read(root: string): Promise<WorkTree> {
-    const [listed, prefix = ''] = await Promise.all([listFiles(root), git(root, 'rev-parse', '--show-prefix')]);
+    const [listed = [], prefix = '', keepsModes] = await Promise.all([
+      listFiles(root),
+      git(root, 'rev-parse', '--show-prefix'),
+      git(root, 'config', '--type=bool', 'core.fileMode'),
+    ]);
     // Outside a repository, or in a folder that one ignores, git lists nothing of the project.
-    const paths = listed?.some((path) => !path.startsWith('../')) ? listed : await walk(root);
-    return new WorkTree(root, new Set(paths.filter((path) => !NEVER.test(path))), prefix);
+    const paths = listed.some(({ path }) => !path.startsWith('../'))
+      ? listed.map(({ path }) => path)
+      : await walk(root);
+    const staged =
+      keepsModes === 'false'
+        ? new Set(listed.flatMap((file) => (file.isStagedExecutable ? file.path : [])))
+        : undefined;
+    return new WorkTree(root, new Set(paths.filter((path) => !NEVER.test(path))), prefix, staged);
   }
 
   /** What every flow depends on, in the project and in the folders above it. */
@@ -59,10 +72,23 @@ export class WorkTree {
     return posix.relative(`/${this.prefix}`, `/${path}`);
   }
 
+  /** `folder` ends in a slash, or is empty. */
+  filesIn(folder: string): string[] {
+    return [...this.paths].filter((path) => path.startsWith(folder));
+  }
+
   /** Nothing, for a file that does not exist. */
   hashOf(path: string): string | undefined {
     if (!this.#hashes.has(path)) this.#hashes.set(path, hashOfFile(join(this.root, path)));
     return this.#hashes.get(path);
+  }
+
+  /** As git would commit it, so that every checkout agrees. */
+  isExecutable(path: string): boolean {
+    if (this.stagedExecutables) return this.stagedExecutables.has(path);
+    const answer = this.#executables.get(path) ?? hasExecutableBit(join(this.root, path));
+    this.#executables.set(path, answer);
+    return answer;
   }
 
   /** The existing files that match. */

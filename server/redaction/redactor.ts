@@ -14,7 +14,7 @@ const PAYLOADS = fields('data value stores attrs equals matches dataMatches requ
 /** Fields that hold Reticle's own words and ids. A password that happens to be "click" must not alter them. */
 const STRUCTURE = fields(`id window actions kind action mode method via level area state role testid source failedAt
   calledFrom ref store verified grade because advice next types map pngBase64 flow flowHash purpose outcome commit
-  covered sessionId fileHashes localHashes globs secretMarks baseline`);
+  covered sessionId fileHashes localHashes globs executables secretMarks baseline`);
 
 /** Replaces each secret by a mark with a keyed hash, so that equal secrets stay equal and nothing else can be told. */
 export class Redactor {
