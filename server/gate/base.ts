@@ -1,7 +1,7 @@
 // The commit that a change is held against, and what has changed since.
 import { UserError } from '../../schema/user-error.ts';
 import { FLOWS_FOLDER } from '../flows/flow-files.ts';
-import { git, gitBytes, gitList } from './git.ts';
+import { git, gitList } from './git.ts';
 import type { WorkTree } from './work-tree.ts';
 
 const commitOf = (root: string, ref: string) =>
@@ -14,6 +14,15 @@ async function defaultBranch(root: string): Promise<string | undefined> {
   return endings.flatMap((ending) => refs.filter((ref) => ref.endsWith(ending)))[0];
 }
 
+/** Where HEAD left a ref, so that what others have added there since is not taken for a deletion. */
+async function branchPoint(root: string, ref: string): Promise<string | undefined> {
+  const base = await git(root, 'merge-base', ref, 'HEAD');
+  if (base) return base;
+  // A shallow clone hides the parents of a pull request's merge commit, but the commit still names them.
+  const [tip, head] = await Promise.all([commitOf(root, ref), git(root, 'cat-file', 'commit', 'HEAD')]);
+  return head?.split('\n\n')[0]?.includes(`\nparent ${tip}\n`) ? tip : undefined;
+}
+
 /** Nothing, in a repository with no commit. With `mustBranchOff`, `HEAD` is no base: in CI it would hide every change. */
 export async function findBase(
   root: string,
@@ -21,9 +30,15 @@ export async function findBase(
   mustBranchOff = false,
 ): Promise<string | undefined> {
   const ref = since === undefined ? await defaultBranch(root) : await commitOf(root, since);
-  // From where the branch left it, so that what others have added there since is not taken for a deletion.
-  const base = ref && ((await git(root, 'merge-base', ref, 'HEAD')) ?? (since === undefined ? undefined : ref));
+  const base = ref && (await branchPoint(root, ref));
   if (base) return base;
+  if (ref && since !== undefined) {
+    // Histories that are whole, and share no commit, can only be held against each other.
+    if ((await git(root, 'rev-parse', '--is-shallow-repository')) === 'false') return ref;
+    throw new UserError(
+      `This shallow clone does not show where HEAD branched off ${since}. Fetch the history: git fetch --unshallow, or fetch-depth: 0 in actions/checkout.`,
+    );
+  }
   if ((await git(root, 'rev-parse', '--is-inside-work-tree')) !== 'true')
     throw new UserError(`git cannot read a repository at ${root}. Run \`git status\` there to see why.`);
   if (since !== undefined)
@@ -48,33 +63,4 @@ export async function changedFiles(tree: WorkTree, base: string | undefined): Pr
   // A nested clone is named by its folder.
   const added = untracked.flatMap((path) => (path.endsWith('/') ? tree.filesIn(path) : isWanted(path) ? path : []));
   return [...differing.map((path) => tree.fromTop(path)), ...added];
-}
-
-/** Nothing, if the commit has no such file. `path` is from the project's root. */
-export async function textAt(root: string, base: string | undefined, path: string): Promise<string | undefined> {
-  const bytes = base && (await gitBytes(root, ['cat-file', 'blob', `${base}:./${path}`]));
-  return bytes ? new TextDecoder().decode(bytes) : undefined;
-}
-
-/** The text of each flow at a commit, by name. */
-export async function flowTextsAt(root: string, base: string | undefined): Promise<Map<string, string>> {
-  const texts = new Map<string, string>();
-  if (base === undefined) return texts;
-  const unreadable = new UserError(`git cannot read the flows at ${base}.`);
-  const lines = await gitList(root, 'ls-tree', '-z', base, '--', `${FLOWS_FOLDER}/`);
-  if (!lines) throw unreadable;
-  const blobs = lines.flatMap((line) => {
-    const [, id, name] = /^\d+ blob (\w+)\t.*\/([^./][^/]*)\.json$/.exec(line) ?? [];
-    return id && name ? [{ id, name }] : [];
-  });
-  const batch = await gitBytes(root, ['cat-file', '--batch=%(objectsize)'], blobs.map(({ id }) => `${id}\n`).join(''));
-  let offset = 0;
-  for (const { name } of blobs) {
-    const start = (batch?.indexOf('\n', offset) ?? 0) + 1;
-    const size = Number(batch?.toString('latin1', offset, start));
-    if (!batch || Number.isNaN(size)) throw unreadable;
-    texts.set(name, new TextDecoder().decode(batch.subarray(start, start + size)));
-    offset = start + size + 1;
-  }
-  return texts;
 }

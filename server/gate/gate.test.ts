@@ -1,5 +1,16 @@
-import { chmodSync, readFileSync, rmSync, statSync, symlinkSync, truncateSync, unlinkSync, utimesSync } from 'node:fs';
-import { join } from 'node:path';
+import {
+  chmodSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  truncateSync,
+  unlinkSync,
+  utimesSync,
+} from 'node:fs';
+import { join, relative } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { Redactor } from '../redaction/redactor.ts';
 import { audit } from '../store/audit.ts';
@@ -342,4 +353,67 @@ it('covers a nested clone, but not another work tree of this repository', async 
   write('lib/sum.js', 'b');
   expect((await gate()).flows).toMatchObject([{ state: 'outdated', changed: ['lib/sum.js'] }]);
   expect((await affectedFlows(root, new History([log.db]), {})).flows).toEqual(['pay']);
+});
+
+it.each([
+  ['web', 'apps/web', ['web']],
+  ['', 'web', ['src', '.reticle', '.reticle.json']],
+  ['web', '', ['web/src', 'web/.reticle', 'web/.reticle.json']],
+])('sees a flow that is deleted as the project moves from "%s" to "%s"', async (from, to, moved) => {
+  const { top, git, write, commit } = createRepository(from);
+  write('.reticle.json', { ignore: ['/stats/'] });
+  commit();
+  const into = moved.length === 1 ? 'apps' : to || '.';
+  mkdirSync(join(top, into), { recursive: true });
+  git('mv', ...moved, into);
+  const weakened = async () => (await runGate(join(top, to), new History([]))).weakened;
+  expect(await weakened()).toEqual([]);
+  rmSync(join(top, to, '.reticle/flows/pay.json'));
+  expect(await weakened()).toMatchObject([{ name: 'pay', how: ['it is deleted'] }]);
+});
+
+it('does not hold a new project to the flows of one that is deleted', async () => {
+  const { top, root, write } = createRepository('old');
+  write('../new/.reticle/flows/other.json', flowOf());
+  rmSync(root, { recursive: true });
+  expect((await runGate(join(top, 'new'), new History([]))).weakened).toEqual([]);
+});
+
+it('asks for the history in a shallow clone, unless the base is a parent of HEAD', async () => {
+  const { top, git, write, commit } = createRepository();
+  git('branch', 'parent');
+  git('checkout', '-b', 'ahead');
+  write('.reticle/flows/later.json', flowOf());
+  commit();
+  git('checkout', 'main');
+  commit();
+  const clone = scratchFolder();
+  git('clone', '--depth=1', '--no-single-branch', `file://${top}`, clone);
+  const gate = (since) => runGate(clone, new History([]), { since });
+  await expect(gate('origin/ahead')).rejects.toThrow('Fetch the history');
+  expect((await gate('origin/parent')).base).toBe(git('rev-parse', 'parent').toString().trim());
+});
+
+it.each([
+  ['.reticle/flows/pay.json', 'shared/pay.json'],
+  ['.reticle/flows', 'shared'],
+])('compares a flow through the link %s', async (link, target) => {
+  const { root, git, write, commit, gate } = createRepository('app');
+  write('../shared/pay.json', flowOf());
+  rmSync(join(root, link), { recursive: true });
+  symlinkSync(relative(join(root, link, '..'), join(root, '..', target)), join(root, link));
+  git('add', '--force', join(root, link));
+  commit();
+  expect((await gate()).weakened).toEqual([]);
+  write('../shared/pay.json', flowOf({ kind: 'signal', name: 'paid' }));
+  expect((await gate()).weakened).toMatchObject([{ how: [expect.stringContaining('a claim is removed')] }]);
+});
+
+it('takes a flow that is linked from outside the repository as it is', async () => {
+  const { root, commit, gate } = createRepository();
+  const [inside, outside] = [join(root, '.reticle/flows/pay.json'), join(scratchFolder(), 'pay.json')];
+  renameSync(inside, outside);
+  symlinkSync(outside, inside);
+  commit();
+  expect((await gate()).weakened).toEqual([]);
 });

@@ -1,4 +1,5 @@
 // The gate needs git and a log: no daemon, no browser.
+import { lstatSync } from 'node:fs';
 import { readConfig } from '../../adapters/config.ts';
 import { readText } from '../../adapters/json-file.ts';
 import { CONFIG_FILE } from '../../adapters/project.ts';
@@ -8,7 +9,8 @@ import { conforms } from '../../schema/validation.ts';
 import { gradeOf } from '../flows/claims.ts';
 import { flowPath, loadFlows, shownPath, type BrokenFlow, type SavedFlow } from '../flows/flow-files.ts';
 import { parseFlow } from '../flows/parse-flow.ts';
-import { changedFiles, findBase, flowTextsAt, textAt } from './base.ts';
+import { flowTextsAt, formerFolder, textAt } from './base-files.ts';
+import { changedFiles, findBase } from './base.ts';
 import { coverTest } from './covered.ts';
 import type { History } from './history.ts';
 import { standingsOf, type Standing } from './standing.ts';
@@ -42,30 +44,34 @@ export interface GateResult {
   uncovered: string[];
 }
 
-function weakeningsSince(root: string, name: string, text: string, today: SavedFlow | undefined): string[] {
+function weakeningsSince(root: string, name: string, text: string | undefined, today: SavedFlow | undefined): string[] {
   if (!today) return ['it is deleted'];
-  if (text === readText(flowPath(root, name))) return [];
+  // What a link leads to outside the repository has no history here.
+  if (text === undefined ? lstatSync(flowPath(root, name)).isSymbolicLink() : text === readText(flowPath(root, name)))
+    return [];
   try {
-    return weakeningsOf(parseFlow(text, shownPath(name)), today.flow);
+    return weakeningsOf(parseFlow(text ?? '', shownPath(name)), today.flow);
   } catch {
     return ['it cannot be read at the base, so its claims cannot be compared'];
   }
 }
 
 /** `ignore` lets every flow pass over a failed write. */
-async function excusesSince(root: string, base: string | undefined): Promise<string[]> {
+async function excusesSince(root: string, base: string, folder: string): Promise<string[]> {
   const { ignore } = readConfig(root);
   if (!ignore) return [];
-  const before = parseJson((await textAt(root, base, CONFIG_FILE)) ?? '');
+  const before = parseJson((await textAt(root, base, folder + CONFIG_FILE)) ?? '');
   return newExcuses((conforms(Config, before) && before.ignore) || [], ignore);
 }
 
 export async function runGate(root: string, history: History, options: GateOptions = {}): Promise<GateResult> {
   const { since, strict = false, accept = [], isCi } = options;
   const [base, tree] = await Promise.all([findBase(root, since, isCi), WorkTree.read(root)]);
-  const asked = Promise.all([flowTextsAt(root, base), changedFiles(tree, base)]);
+  const asked = Promise.all([flowTextsAt(root, base, './'), changedFiles(tree, base)]);
   const { flows, broken } = loadFlows(root);
-  const [texts, changed] = await asked;
+  const [textsHere, changed] = await asked;
+  const former = textsHere.size === 0 ? formerFolder(tree, changed) : undefined;
+  const texts = former ? await flowTextsAt(root, base, former) : textsHere;
   const standings = standingsOf(flows, history, tree);
 
   const weakened = [...texts].flatMap(([name, text]): Weakened[] => {
@@ -75,7 +81,7 @@ export async function runGate(root: string, history: History, options: GateOptio
     return how.length > 0 ? [{ name, how, accepted: accept.includes(name) }] : [];
   });
   // With no flow at the base there is nothing to weaken.
-  const excuses = texts.size > 0 ? await excusesSince(root, base) : [];
+  const excuses = base && texts.size > 0 ? await excusesSince(root, base, former ?? './') : [];
   if (excuses.length > 0) weakened.push({ name: CONFIG_FILE, how: excuses, accepted: accept.includes(CONFIG_FILE) });
 
   const claimed = flows.flatMap(({ flow }, index) =>

@@ -72,6 +72,10 @@ export class WorkTree {
     return posix.relative(`/${this.prefix}`, `/${path}`);
   }
 
+  toTop(path: string): string {
+    return posix.join(this.prefix, path);
+  }
+
   /** `folder` ends in a slash, or is empty. */
   filesIn(folder: string): string[] {
     return [...this.paths].filter((path) => path.startsWith(folder));
