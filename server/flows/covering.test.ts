@@ -91,3 +91,25 @@ it('refuses a glob of covers that no longer matches a file', async () => {
   const flow = flowOf(undefined, { covers: ['src/auth', 'api/**', 'linked/**'] });
   await expect(watchFiles(root, flow)).rejects.toMatchObject({ details: { empty: ['api/**', 'linked/**'] } });
 });
+
+it.each(['(shop)', '[id]', '{a,b}', '@(x)+!'])(
+  'covers what a glob import in the folder %s will take in',
+  async (name) => {
+    const { root, write, served } = createApp();
+    write(`src/${name}/all.js`, MAIN);
+    served.modules['/app/src/main.js'] = { [`src/${name}/all.js`]: contentHash(MAIN) };
+    const { covered } = await (await watchFiles(root, flowOf()))(await load(served));
+    write(`src/${name}/pages/new.js`, '');
+    expect(changesSince(covered, await WorkTree.read(root))).toEqual([`src/${name}/pages/new.js`]);
+  },
+);
+
+it('takes an exclusion from the globs of covers, and from nothing else', async () => {
+  const { root, write, served } = createApp();
+  write('api/app.py', '');
+  const flow = flowOf(undefined, { covers: ['api/**', '!api/test', '!**/*.json'] });
+  const { covered } = await (await watchFiles(root, flow))(await load(served));
+  for (const path of ['README.md', 'api/test/a.py', 'api/a.json', 'api/new.py', 'package.json']) write(path, '');
+  expect(changesSince(covered, await WorkTree.read(root))).toEqual(['api/new.py', 'package.json']);
+  await expect(watchFiles(root, { ...flow, covers: ['!api/test'] })).rejects.toThrow('must match a file');
+});

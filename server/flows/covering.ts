@@ -1,11 +1,12 @@
 // Which files a run depended on, and what they held.
 import { readFileSync } from 'node:fs';
-import { join, posix, resolve } from 'node:path';
+import { join, posix } from 'node:path';
 import type { Covered, Flow } from '../../schema/flows.ts';
 import { UserError } from '../../schema/user-error.ts';
 import { changesSince, toCovered } from '../gate/covered.ts';
 import { statOfFile } from '../gate/file-hashes.ts';
-import { EVERYTHING, fromRoot, WorkTree } from '../gate/work-tree.ts';
+import { escapeGlob, EVERYTHING, globsOfCovers, isExclusion } from '../gate/globs.ts';
+import { fromRoot, WorkTree } from '../gate/work-tree.ts';
 import { runsInBrowser } from './flow-files.ts';
 import { askDevServer, servedFiles } from './served.ts';
 
@@ -21,7 +22,7 @@ function importedGlobs(root: string, path: string): string[] {
   return patterns.flatMap((glob) => {
     if (!glob || glob.startsWith('!')) return [];
     // Only Vite knows the folder that an alias, or a leading slash, stands for.
-    return glob.startsWith('.') ? posix.join(posix.dirname(path), glob) : glob.replace(/^[^/]*/, '**');
+    return glob.startsWith('.') ? posix.join(escapeGlob(posix.dirname(path)), glob) : glob.replace(/^[^/]*/, '**');
   });
 }
 
@@ -30,7 +31,12 @@ const isFile = ({ root }: WorkTree, path: string) => statOfFile(join(root, path)
 
 /** A glob that matches nothing, after a typo or a rename, would leave the files that it was meant for unwatched. */
 export function checkCovers(tree: WorkTree, covers: string[]): void {
-  const empty = covers.filter((glob) => !glob || !tree.matching([glob]).some((path) => isFile(tree, path)));
+  const exclusions = covers.filter(isExclusion);
+  const isEmpty = (glob: string) =>
+    !tree.matching(globsOfCovers([glob, ...exclusions])).some((path) => isFile(tree, path));
+  // Exclusions alone leave nothing.
+  const empty =
+    exclusions.length === covers.length ? covers : covers.filter((glob) => !isExclusion(glob) && isEmpty(glob));
   if (empty.length > 0)
     throw new UserError("Each of covers must match a file that git does not ignore, from the project's root.", {
       empty,
@@ -38,7 +44,7 @@ export function checkCovers(tree: WorkTree, covers: string[]): void {
 }
 
 const uploadsOf = (root: string, { steps }: Flow): string[] =>
-  steps.flatMap((step) => ('action' in step && step.args?.path ? fromRoot(root, resolve(root, step.args.path)) : []));
+  steps.flatMap((step) => ('action' in step && step.args?.path ? escapeGlob(fromRoot(root, step.args.path)) : []));
 
 export interface Coverage {
   covered: Covered;
@@ -55,7 +61,12 @@ export async function watchFiles(root: string, flow: Flow, inherited?: Covered) 
   const startedAt = Date.now();
   const { covers = [] } = flow;
   checkCovers(before, covers);
-  const declared = [...before.buildGlobs, ...covers, ...uploadsOf(root, flow), ...(inherited?.globs ?? [])];
+  const declared = [
+    ...before.buildGlobs,
+    ...globsOfCovers(covers),
+    ...uploadsOf(root, flow),
+    ...(inherited?.globs ?? []),
+  ];
   // A page's modules are hashed by the plugin. Should it turn out to be a bundle, the times of change stand in.
   const hashedBefore = new Set(before.matching(runsInBrowser(flow) ? declared : [EVERYTHING]));
   const executableBefore = new Set([...hashedBefore].filter((path) => before.isExecutable(path)));

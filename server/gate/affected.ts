@@ -3,6 +3,7 @@ import { join, posix } from 'node:path';
 import { lineOf, loadFlows, shownPath } from '../flows/flow-files.ts';
 import { changedFiles, findBase } from './base.ts';
 import { coverTest } from './covered.ts';
+import { globsOfCovers } from './globs.ts';
 import type { History } from './history.ts';
 import { fromRoot, WorkTree } from './work-tree.ts';
 
@@ -38,7 +39,7 @@ export async function affectedFlows(
   for (const saved of flows) {
     const covered = history.covered(history.runs({ flow: saved.name, outcome: 'passed', limit: 1 })[0]?.covered);
     const ownFiles = lineOf(saved).map(({ name }) => shownPath(name));
-    const globs = [...(covered?.globs ?? []), ...(saved.flow.covers ?? [])];
+    const globs = [...(covered?.globs ?? []), ...globsOfCovers(saved.flow.covers)];
     const covers = coverTest({ id: '', fileHashes: [], localHashes: [], ...covered, globs });
     const touching = changed.filter((path) => (path.startsWith('.reticle/') ? ownFiles.includes(path) : covers(path)));
     for (const path of touching) uncovered.delete(path);

@@ -1,8 +1,9 @@
 // The files that a run has covered, held against today's.
 import { contentHash } from '../../adapters/content-hash.ts';
 import type { Covered } from '../../schema/flows.ts';
+import { matcherOf } from './globs.ts';
 import { rivalStemsOf, stemOf } from './rivals.ts';
-import { matcherOf, type WorkTree } from './work-tree.ts';
+import type { WorkTree } from './work-tree.ts';
 
 const digest = (value: unknown) => contentHash(JSON.stringify(value)).slice(0, 16);
 

@@ -417,3 +417,17 @@ it('takes a flow that is linked from outside the repository as it is', async () 
   commit();
   expect((await gate()).weakened).toEqual([]);
 });
+
+it('counts a new exclusion in covers as a weakening, and a dropped one as none', () => {
+  const [wide, narrow] = [['api'], ['api', '!api/pay']].map((covers) => flowOf(PAID, { covers }));
+  expect([weakeningsOf(wide, narrow), weakeningsOf(narrow, wide)]).toEqual([['it no longer covers api/pay'], []]);
+});
+
+it('names the flows of a file that is given through a link to the checkout', async () => {
+  const { root, log, remove } = await proved();
+  const link = join(scratchFolder(), 'link');
+  symlinkSync(root, link);
+  remove('src/auth/token.js');
+  for (const path of ['src/cart.js', 'src/auth/token.js', 'src', ''])
+    expect((await affectedFlows(root, new History([log.db]), { files: [join(link, path)] })).flows).toEqual(['pay']);
+});

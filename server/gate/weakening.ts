@@ -3,6 +3,7 @@ import { stringify } from 'safe-stable-stringify';
 import type { Flow, FlowStep } from '../../schema/flows.ts';
 import { claimOf, conjunctsOf } from '../flows/claims.ts';
 import { without } from '../lists.ts';
+import { isExclusion } from './globs.ts';
 
 /** An `assert` needs no change to hold, so moving a claim there from `until` alters it. So does another window. */
 function demandsIn(step: FlowStep): string[] {
@@ -32,10 +33,15 @@ export function weakeningsOf(before: Flow, after: Flow): string[] {
   const spread = [...new Set(oldMocks)].filter(
     (mock) => without(demandsWithout(mock, before), [...demandsWithout(mock, after), ...lost]).length > 0,
   );
+  const [oldCovers, covers] = [before.covers ?? [], after.covers ?? []];
+  const newExclusions = oldCovers.length > 0 ? without(covers, oldCovers).filter(isExclusion) : [];
   return [
     ...lost.map((claim) => `a claim is removed or altered: ${claim}`),
     ...without(after.steps.flatMap(mocksIn), oldMocks).map((mock) => `a mock is added or altered: ${mock}`),
     ...spread.map((mock) => `a mock is in force for more of its claims: ${mock}`),
-    ...without(before.covers ?? [], after.covers ?? []).map((glob) => `it no longer covers ${glob}`),
+    ...without(oldCovers, covers)
+      .filter((glob) => !isExclusion(glob))
+      .map((glob) => `it no longer covers ${glob}`),
+    ...newExclusions.map((glob) => `it no longer covers ${glob.slice(1)}`),
   ];
 }

@@ -1,14 +1,12 @@
 // The files that git does not ignore, as paths from the project's root, and their hashes.
-import { isAbsolute, join, posix, relative, sep } from 'node:path';
-import picomatch from 'picomatch';
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join, posix, relative, resolve, sep } from 'node:path';
 import { groupBy } from '../lists.ts';
 import { hasExecutableBit, hashOfFile } from './file-hashes.ts';
 import { listFiles, walk } from './file-list.ts';
 import { git } from './git.ts';
+import { matcherOf } from './globs.ts';
 import { rivalStemsOf, stemOf } from './rivals.ts';
-
-/** Every file of the repository, also those above the project. */
-export const EVERYTHING = '**';
 
 const LOCKS_AND_CONFIGS = [
   ...'package.json package-lock.json npm-shrinkwrap.json pnpm-lock.yaml pnpm-workspace.yaml yarn.lock'.split(' '),
@@ -18,14 +16,18 @@ const LOCKS_AND_CONFIGS = [
 ];
 const NEVER = /(^|\/)(\.reticle|node_modules)\/|\/$/;
 
-export const fromRoot = (root: string, file: string): string =>
-  posix.normalize((isAbsolute(file) ? relative(root, file) : file).replaceAll(sep, '/'));
+/** The real path of what may not exist. */
+function realPathOf(path: string): string {
+  if (existsSync(path)) return realpathSync(path);
+  return dirname(path) === path ? path : join(realPathOf(dirname(path)), basename(path));
+}
 
-export function matcherOf(globs: string[]): (path: string) => boolean {
-  if (globs.includes(EVERYTHING)) return () => true;
-  // A folder's name stands for all that is in it.
-  const plain = globs.map((glob) => glob.replace(/^\.\/|\/$/g, ''));
-  return picomatch([...plain, ...plain.map((glob) => `${glob}/**`)], { dot: true });
+/** The path by which git knows a file, through whatever links to folders it is named. */
+export function fromRoot(root: string, file: string): string {
+  const path = resolve(root, file);
+  const isFolder = existsSync(path) && statSync(path).isDirectory();
+  const real = isFolder ? realPathOf(path) : join(realPathOf(dirname(path)), basename(path));
+  return posix.normalize(relative(root, real).replaceAll(sep, '/'));
 }
 
 /** One look at the files. It reads each at most once. */
