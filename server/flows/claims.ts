@@ -2,6 +2,9 @@ import type { Flow, FlowGrade, FlowStep, GroupClaim } from '../../schema/flows.t
 import type { Predicate } from '../../schema/predicates.ts';
 import { partsOf } from '../verdicts/parse-claim.ts';
 
+/** How far ahead the timers that the actions have set are waited for. */
+export const LATE_WORK_MS = 3000;
+
 const PRESENCE = new Set(['text', 'element', 'animation']);
 
 export const claimOf = (step: FlowStep): Predicate | undefined =>

@@ -4,9 +4,7 @@ import { locateFailure } from '../bridge/source-locator.ts';
 import { findFaults } from '../verdicts/faults.ts';
 import { gather, ruleOnFault, toVerdict } from '../verdicts/judge.ts';
 import { assertClaim, type Driver } from '../verdicts/steps.ts';
-
-/** How far ahead the timers that the actions have set are waited for. */
-const LATE_WORK_MS = 3000;
+import { LATE_WORK_MS } from './claims.ts';
 
 interface LateFault {
   verdict: Verdict;

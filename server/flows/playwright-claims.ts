@@ -2,8 +2,12 @@
 import type { Query } from '../../schema/elements.ts';
 import { isRecord, OPERATORS } from '../../schema/matching.ts';
 import type { Leaf, Predicate } from '../../schema/predicates.ts';
-import { conjunctsOf } from './claims.ts';
+import { partsOf } from '../verdicts/parse-claim.ts';
+import { conjunctsOf, LATE_WORK_MS } from './claims.ts';
 import { PATTERN_FIELDS } from './variables.ts';
+
+/** How far ahead a timer counts as an action's work. */
+const WORK_MS = 1000;
 
 /** Thrown for what Playwright has no way to do. */
 export class Untranslatable extends Error {}
@@ -26,34 +30,44 @@ export function literal(value: unknown, isPattern = false): string {
     : text;
 }
 
-export function locatorOf(query: Query, base = 'page'): string {
+/** `isWhole` narrows its texts to those that are all of an element's. */
+function locatorOf(query: Query, isWhole = false): string {
+  const words = (wanted: unknown) => (isWhole ? `whole(${literal(wanted)})` : literal(wanted));
   const { role, name, testid, text, label, placeholder, alt, source, scope, within, nth } = query;
   if (query.component !== undefined || query.value !== undefined)
     refuse('it cannot find an element by its component or value');
   const isBareText = within && Object.keys(within).join() === 'text';
+  const rowHas = (wanted: unknown) =>
+    isWhole ? `{ has: page.getByText(${words(wanted)}) }` : `{ hasText: ${words(wanted)} }`;
   const holder = isBareText
-    ? `${base}.locator('li, tr, [role=row], [role=listitem]').filter({ hasText: ${literal(within.text)} })`
-    : within && locatorOf(within, base);
-  const from = (holder ?? base) + (scope === undefined ? '' : `.locator(${literal(scope)})`);
+    ? `page.locator('li, tr, [role=row], [role=listitem]').filter(${rowHas(within.text)})`
+    : within && locatorOf(within, isWhole);
+  const from = (holder ?? 'page') + (scope === undefined ? '' : `.locator(${literal(scope)})`);
   const stamp = source && `[data-reticle-source*=${JSON.stringify(`${source}:`)}]`;
   const ways = [
     testid !== undefined && `getByTestId(${literal(testid)})`,
     role !== undefined &&
       `getByRole(${literal(role)}${name === undefined ? '' : `, ${literal({ name, exact: true })}`})`,
-    label !== undefined && `getByLabel(${literal(label)})`,
-    placeholder !== undefined && `getByPlaceholder(${literal(placeholder)})`,
+    label !== undefined && `getByLabel(${words(label)})`,
+    placeholder !== undefined && `getByPlaceholder(${words(placeholder)})`,
     alt !== undefined && `getByAltText(${literal(alt)})`,
     stamp && `locator(${literal(stamp)})`,
   ].filter((way) => typeof way === 'string');
   if (name !== undefined && role === undefined)
     ways.push(`getByLabel(${literal(name)}, { exact: true }).or(${from}.getByText(${literal(name)}, { exact: true }))`);
-  const [first = text === undefined ? undefined : `getByText(${literal(text)})`, ...others] = ways;
+  const [first = text === undefined ? undefined : `getByText(${words(text)})`, ...others] = ways;
   return [
     first ? `${from}.${first}` : from,
     ...others.map((way) => `and(page.${way})`),
-    ...(text !== undefined && ways.length > 0 ? [`filter({ hasText: ${literal(text)} })`] : []),
+    ...(text !== undefined && ways.length > 0 ? [`filter({ hasText: ${words(text)} })`] : []),
     ...(nth === undefined ? [] : [`nth(${nth})`]),
   ].join('.');
+}
+
+/** The one element that an action means. `nth` counts all matches, so it leaves nothing to prefer. */
+export function targetOf(query: Query): string {
+  const [all, whole] = [locatorOf(query), locatorOf(query, true)];
+  return query.nth === undefined ? `(await best(${all === whole ? all : `${all}, ${whole}`}))` : all;
 }
 
 const hasOperator = (pattern: unknown): boolean =>
@@ -123,16 +137,27 @@ function checksOf(claim: Predicate, isNegated = false): string[] {
   return 'predicates' in claim ? refuse('it has no way to combine checks so') : leafChecks(claim, isNegated);
 }
 
+/** An absence or a count may hold at first, and no longer once the action's work is done. */
+const isJudgedAtClose = (claim: Predicate): boolean =>
+  claim.kind === 'not' ||
+  ('absent' in claim && claim.absent === true) ||
+  ('count' in claim && claim.count !== undefined);
+
 /** The code that checks a claim, and each part that it cannot check, with why. */
 export function translateClaim(claim: Predicate): { lines: string[]; unchecked: string[] } {
-  const result = { lines: [] as string[], unchecked: [] as string[] };
+  const [early, late, unchecked]: [string[], string[], string[]] = [[], [], []];
   for (const part of conjunctsOf(claim)) {
     try {
-      result.lines.push(...checksOf(part));
+      (isJudgedAtClose(part) ? late : early).push(...checksOf(part));
     } catch (error) {
       if (!(error instanceof Untranslatable)) throw error;
-      result.unchecked.push(`${JSON.stringify(part)}: ${error.message}`);
+      unchecked.push(`${JSON.stringify(part)}: ${error.message}`);
     }
   }
-  return result;
+  // A late error fails a replay, however its step was judged.
+  const isAboutFaults = conjunctsOf(claim).some(
+    (part) => isJudgedAtClose(part) && partsOf(part).some(({ kind }) => kind === 'console'),
+  );
+  const waiting = `await seen.finished(since, ${isAboutFaults ? LATE_WORK_MS : WORK_MS});`;
+  return { lines: late.length > 0 ? [...early, waiting, ...late] : early, unchecked };
 }

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { parseSync } from 'oxc-parser';
 import { expect, it } from 'vitest';
 import { literal } from './playwright-claims.ts';
+import { chordOf } from './playwright-keys.ts';
 import { SUPPORT } from './playwright-support.ts';
 import { playwrightTestOf } from './playwright-test.ts';
 
@@ -37,4 +38,17 @@ it("gives the same code, but for its strings, whatever the app's text is", () =>
     return JSON.stringify(program).match(/"type":"\w+"/g);
   }
   expect(shapeWith('\\"\'`); run(); ${run()} */ //\n\u2028')).toEqual(shapeWith('plain text'));
+});
+
+it.each([
+  ['Mod+a', [], 'ControlOrMeta+a'],
+  ['A', ['cmd'], 'Meta+a'],
+  ['ctrl+shift+z', [], 'Control+Shift+Z'],
+  ['Control++', [], 'Control++'],
+  ['esc', [], 'Escape'],
+  ['f2', [], 'F2'],
+  ['A', [], 'A'],
+  [' ', [], ' '],
+])('spells the key %j with %j as Playwright does', (key, modifiers, chord) => {
+  expect(chordOf(key, modifiers)).toBe(chord);
 });

@@ -14,6 +14,44 @@ function fillPattern(text) {
   return name === undefined ? fill(text) : variables[name];
 }
 
+/** All of a text, but for the mark after a label. */
+function whole(text) {
+  const words = text.trim().split(/\s+/).map((word) => word.replace(/[^\w]/g, (char) => '\\u' + char.charCodeAt(0).toString(16).padStart(4, '0')));
+  return new RegExp('^\\s*' + words.join('\\s+') + '[\\s*:]*$', 'i');
+}
+
+/** Among several matches, a visible one comes first, and then one whose whole text fits. */
+async function best(all, wholly = all) {
+  await all.first().waitFor({ state: 'attached' });
+  for (const preferred of [wholly.filter({ visible: true }), all.filter({ visible: true }), wholly])
+    if ((await preferred.count()) > 0) return preferred;
+  return all;
+}
+
+/** Types after what the field holds, or at the caret if it has the focus already. */
+async function append(field, text) {
+  await field.evaluate((element) => {
+    if (element.matches(':focus')) return;
+    element.focus();
+    if (typeof element.selectionStart === 'number') element.setSelectionRange(element.value.length, element.value.length);
+    else getSelection().modify('move', 'forward', 'documentboundary');
+  });
+  await field.pressSequentially(text);
+}
+
+/** Runs in the page, and keeps when each pending timer is due. */
+function noteTimers() {
+  const due = (window.pendingTimers = new Map());
+  const { setTimeout: set, clearTimeout: clear } = window;
+  window.setTimeout = (run, delay, ...args) => {
+    if (typeof run !== 'function') return set(run, delay, ...args);
+    const id = set(() => (due.delete(id), run.apply(window, args)), delay);
+    due.set(id, Date.now() + (Number(delay) || 0));
+    return id;
+  };
+  window.clearTimeout = (id) => (due.delete(id), clear(id));
+}
+
 function isAt(page, { pathname, contains = '' }) {
   const url = new URL(page.url());
   const paths = [url.pathname, url.hash.slice(1).split('?')[0]];
@@ -62,11 +100,23 @@ function watch(page) {
     fits(event, { sent: wanted.requestMatches, answer: wanted.responseMatches }) &&
     (event.url ?? '').includes(wanted.urlContains ?? '') &&
     (event.text ?? '').includes(wanted.contains ?? wanted.bodyContains ?? wanted.nameContains ?? '');
+  const isBusy = (since) => [...open.values()].some((event) => events.indexOf(event) >= since);
+  // A document that is being replaced cannot answer.
+  const hasTimer = (withinMs) =>
+    page.evaluate((ms) => [...(window.pendingTimers?.values() ?? [])].some((at) => at <= Date.now() + ms), withinMs).catch(() => true);
   return {
     now: () => events.length,
     count: (kind, since, wanted) => events.slice(since).filter((event) => event.kind === kind && isMatch(event, wanted)).length,
     /** Waits for the requests since that place to end. */
-    settled: (since = 0) => expect.poll(() => [...open.values()].some((event) => events.indexOf(event) >= since)).toBe(false),
+    settled: (since = 0) => expect.poll(() => isBusy(since)).toBe(false),
+    /** Waits for the timers that are due in that time, and for the requests that they send. */
+    async finished(since, withinMs) {
+      const end = Date.now() + withinMs;
+      // Quiet twice in a row, since the page handles an answer just after it has come.
+      for (let quiet = 0; quiet < 2 && Date.now() < end; await new Promise((done) => setTimeout(done, 25)))
+        quiet = (await hasTimer(end - Date.now())) || isBusy(since) ? 0 : quiet + 1;
+      await this.settled(since);
+    },
     async remember(name, since, path) {
       const answers = () => events.slice(since).filter(({ method }) => method !== 'GET').map(({ answer }) => answer);
       const find = () => answers().map((answer) => path.split('.').reduce((at, key) => at?.[key], answer)).find((value) => value != null);

@@ -5,7 +5,8 @@ import type { ActionStep, Flow } from '../../schema/flows.ts';
 import { UserError } from '../../schema/user-error.ts';
 import { claimOf, isDeed } from './claims.ts';
 import { lineOf, runsInBrowser, type SavedFlow } from './flow-files.ts';
-import { literal, locatorOf, translateClaim, Untranslatable } from './playwright-claims.ts';
+import { literal, targetOf, translateClaim, Untranslatable } from './playwright-claims.ts';
+import { chordOf, keyOf } from './playwright-keys.ts';
 import { SUPPORT } from './playwright-support.ts';
 
 const PLAIN: Partial<Record<ActionStep['action'], string>> = {
@@ -26,22 +27,25 @@ function fileOf({ path, name = 'file', content = '', type = 'text/plain' }: Acti
 function callOf({ action, args = {} }: ActionStep): string {
   const { value, text, key, modifiers, button, holdMs, to } = args;
   if (action === 'fill') return `fill(${literal(value ?? text ?? '')})`;
-  if (action === 'type') return `pressSequentially(${literal(text ?? value ?? '')})`;
-  if (action === 'press') return `press(${literal([...(modifiers ?? []), text ?? key].join('+'))})`;
+  if (action === 'press') return `press(${literal(chordOf(String(text ?? key ?? value), modifiers))})`;
   if (action === 'select') return `selectOption(${literal(value ?? text ?? '')})`;
-  if (action === 'drag') return `dragTo(${locatorOf(to ?? {})})`;
+  if (action === 'drag') return `dragTo(${targetOf(to ?? {})})`;
   if (action === 'upload') return `setInputFiles(${fileOf(args)})`;
-  const options = (modifiers ?? button ?? holdMs) ? literal({ modifiers, button, delay: holdMs }) : '';
+  const options =
+    (modifiers ?? button ?? holdMs) ? literal({ modifiers: modifiers?.map(keyOf), button, delay: holdMs }) : '';
   return PLAIN[action] ?? `${action}(${options})`;
 }
 
 function actionLines(step: ActionStep): string[] {
   if (step.action === 'navigate')
     return [step.url === undefined ? 'await page.reload();' : `await page.goto(${literal(step.url)});`];
-  const { dialog = 'accept' } = step.args ?? {};
+  const { dialog = 'accept', text, value } = step.args ?? {};
   const answer = dialog === 'dismiss' ? 'dismiss()' : `accept(${dialog === 'accept' ? '' : literal(dialog)})`;
   const listening = step.args?.dialog === undefined ? [] : [`page.once('dialog', (dialog) => dialog.${answer});`];
-  return [...listening, `await ${step.target ? locatorOf(step.target) : "page.locator(':focus')"}.${callOf(step)};`];
+  const target = step.target ? targetOf(step.target) : "page.locator(':focus')";
+  const call =
+    step.action === 'type' ? `append(${target}, ${literal(text ?? value ?? '')})` : `${target}.${callOf(step)}`;
+  return [...listening, `await ${call};`];
 }
 
 const clockLines = ({ freeze, advanceMs, reset }: ClockChange) => [
@@ -104,6 +108,7 @@ export function playwrightTestOf(saved: SavedFlow, baseUrl: string): { source: s
       'const seen = watch(page);',
       'let marks, since;',
       ...(hasClock ? ['await page.clock.install();'] : []),
+      'await page.addInitScript(noteTimers);',
       ...body,
     ].map((text) => text && `  ${text}`),
     '});',
