@@ -17,22 +17,16 @@ function tryStat(stat: typeof statSync, file: string): Stats | undefined {
   }
 }
 
-/** Of the file that a path leads to, or else of the link that it is. Nothing, for any other: git also lists deleted files. */
-export function statOfFile(file: string): Stats | undefined {
+function followed(file: string, own: Stats | undefined): Stats | undefined {
+  if (!own?.isSymbolicLink()) return own?.isFile() ? own : undefined;
   const target = tryStat(statSync, file);
-  if (target?.isFile()) return target;
-  const own = tryStat(lstatSync, file);
-  return own?.isSymbolicLink() ? own : undefined;
+  return target?.isFile() ? target : own;
 }
 
-export function hasExecutableBit(file: string): boolean {
-  const stats = tryStat(lstatSync, file);
-  return stats !== undefined && stats.isFile() && (stats.mode & constants.S_IXUSR) !== 0;
-}
+/** Of the file that a path leads to, or else of the link that it is. Nothing, for any other: git also lists deleted files. */
+export const statOfFile = (file: string): Stats | undefined => followed(file, tryStat(lstatSync, file));
 
-export function hashOfFile(file: string): string | undefined {
-  const stats = statOfFile(file);
-  if (!stats) return undefined;
+function hashOfFile(file: string, stats: Stats): string {
   // A checkout without links holds this same text as a file.
   if (stats.isSymbolicLink()) return contentHash(readlinkSync(file).replaceAll(sep, '/'));
   const stamp = [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join();
@@ -42,4 +36,16 @@ export function hashOfFile(file: string): string | undefined {
   const hash = contentHash(readFileSync(file));
   if (isAtRest) known.set(file, { stamp, hash });
   return hash;
+}
+
+export interface FileState {
+  hash: string;
+  isExecutable: boolean;
+}
+
+export function stateOfFile(file: string): FileState | undefined {
+  const own = tryStat(lstatSync, file);
+  const stats = followed(file, own);
+  if (!own || !stats) return undefined;
+  return { hash: hashOfFile(file, stats), isExecutable: own.isFile() && (own.mode & constants.S_IXUSR) !== 0 };
 }

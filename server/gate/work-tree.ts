@@ -2,7 +2,7 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, posix, relative, resolve, sep } from 'node:path';
 import { groupBy } from '../lists.ts';
-import { hasExecutableBit, hashOfFile } from './file-hashes.ts';
+import { stateOfFile, type FileState } from './file-hashes.ts';
 import { listFiles, walk } from './file-list.ts';
 import { git } from './git.ts';
 import { matcherOf } from './globs.ts';
@@ -32,8 +32,7 @@ export function fromRoot(root: string, file: string): string {
 
 /** One look at the files. It reads each at most once. */
 export class WorkTree {
-  readonly #hashes = new Map<string, string | undefined>();
-  readonly #executables = new Map<string, boolean>();
+  readonly #states = new Map<string, FileState | undefined>();
   readonly #matches = new Map<string, string[]>();
   #byStem: Map<string | undefined, string[]> | undefined;
 
@@ -83,18 +82,19 @@ export class WorkTree {
     return [...this.paths].filter((path) => path.startsWith(folder));
   }
 
+  #stateOf(path: string): FileState | undefined {
+    if (!this.#states.has(path)) this.#states.set(path, stateOfFile(join(this.root, path)));
+    return this.#states.get(path);
+  }
+
   /** Nothing, for a file that does not exist. */
   hashOf(path: string): string | undefined {
-    if (!this.#hashes.has(path)) this.#hashes.set(path, hashOfFile(join(this.root, path)));
-    return this.#hashes.get(path);
+    return this.#stateOf(path)?.hash;
   }
 
   /** As git would commit it, so that every checkout agrees. */
   isExecutable(path: string): boolean {
-    if (this.stagedExecutables) return this.stagedExecutables.has(path);
-    const answer = this.#executables.get(path) ?? hasExecutableBit(join(this.root, path));
-    this.#executables.set(path, answer);
-    return answer;
+    return this.stagedExecutables?.has(path) ?? this.#stateOf(path)?.isExecutable ?? false;
   }
 
   /** The existing files that match. */
