@@ -45,6 +45,45 @@ test("keeps a lease from other agents' calls, and releases it when its agent is 
   await agent.call('lease', { action: 'release' });
 });
 
+test('keeps a lease, with its storage, mocks and clock, across a page that does not connect', async () => {
+  project.write(
+    'notes.html',
+    `<button onclick="localStorage.user = 'ann'; fetch('/api/note', { method: 'POST' })">Save</button>`,
+  );
+  const save = { target: { role: 'button' }, action: 'click', until: { net: { status: 201 } }, timeout_ms: 30_000 };
+  const { sessionId } = await agent.call('lease', { action: 'acquire', url: '/notes.html' });
+  await agent.call('network_mock', { mocks: [{ urlContains: '/api/note', status: 201 }] });
+  const { now } = await agent.call('clock', { freeze: true });
+  await agent.call('act_and_wait', save);
+  const strand = async () => {
+    const url = `http://127.0.0.1:${await freePort()}/`;
+    expect((await agent.call('navigate', { url })).error).toMatch(/Is its server running/);
+  };
+
+  await strand();
+  expect((await agent.call('snapshot')).error).toMatch(/shows a page that did not load/);
+  expect(await agent.call('navigate', { url: '/notes.html' })).toMatchObject({ sessionId });
+  expect((await agent.call('assert', { predicate: { storage: 'user' } })).verified).toBe('yes');
+  expect(await agent.call('act_and_wait', save)).toMatchObject({ verified: 'yes', mocked: true });
+  expect(await agent.call('clock', { advanceMs: 0 })).toMatchObject({ now });
+  await strand();
+  expect(await agent.call('lease', { action: 'release' })).toMatchObject({ sessionId, released: true });
+});
+
+test("keeps a lease's popup from other agents' calls, and forgets it with the lease", async () => {
+  project.write('opener.html', `<button onclick="window.open('/login?popup')">Open</button>`);
+  const other = await connectAgent(project);
+  onTestFinished(() => other.client.close());
+  await agent.call('lease', { action: 'acquire', url: '/opener.html' });
+  await agent.call('act_and_wait', { target: { role: 'button' }, action: 'click' });
+  const popup = await eventually(async () => (await connected())[1]);
+  const { sessionId } = await other.call('navigate', { url: '/?theirs' });
+  expect((await agent.call('snapshot', { sessionId: popup })).route).toBe('/login?popup');
+  await agent.call('lease', { action: 'release' });
+  expect(await connected()).toEqual([sessionId]);
+  await other.call('lease', { action: 'release' });
+});
+
 test('says why a page cannot be opened, and keeps no tab for it', async () => {
   project.write('public/plain.txt', 'No SDK here.');
   project.write('state.json', '{"cookies": [oops, "s3cr3t"');

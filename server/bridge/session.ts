@@ -35,6 +35,8 @@ export class Session {
   lastAskedAt = Date.now();
   /** As they were given: the log's copy is redacted. */
   mocks: Mock[] = [];
+  /** The time at which its clock stands, if that is frozen. */
+  frozenAt: number | undefined;
   #peer: Peer | undefined;
   #hasEnded = false;
   readonly #notices: Notice[] = [];

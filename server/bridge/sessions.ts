@@ -5,7 +5,7 @@ import { sessions as sessionRows } from '../../schema/tables.ts';
 import { UserError } from '../../schema/user-error.ts';
 import type { Hello, SessionKind } from '../../schema/wire.ts';
 import type { EventLog } from '../store/event-log.ts';
-import { sessionIdOf } from './session-id.ts';
+import { openerOf, sessionIdOf } from './session-id.ts';
 import { Session, type Peer } from './session.ts';
 
 /** How long a session that lost its socket is kept, and how long a call waits for one to appear. */
@@ -24,6 +24,8 @@ export class Sessions extends EventEmitter<{ change: []; agentLeft: [agent: stri
   readonly #all = new Map<string, Session>();
   readonly #absences = new Map<Session, { timer: NodeJS.Timeout; expectedUntil: number }>();
   readonly #owners = new Map<string, string>();
+  /** The driven tab that each popup was opened from. */
+  readonly #openers = new WeakMap<Session, string>();
 
   constructor(private readonly log: EventLog) {
     super();
@@ -73,6 +75,8 @@ export class Sessions extends EventEmitter<{ change: []; agentLeft: [agent: stri
       data: { kind: hello.kind, url: hello.status.url, title: hello.status.title },
     });
     this.#all.set(id, session);
+    const opener = openerOf(hello.key);
+    if (opener) this.#openers.set(session, opener);
     clearTimeout(this.#absences.get(session)?.timer);
     this.#absences.delete(session);
     session.attach(peer, hello);
@@ -95,6 +99,12 @@ export class Sessions extends EventEmitter<{ change: []; agentLeft: [agent: stri
     this.emit('change');
   }
 
+  /** Forgets a driven tab that has closed, and its popups. */
+  endTab(id: string): void {
+    for (const session of this.#all.values())
+      if (session.id === id || this.#openers.get(session) === id) this.end(session);
+  }
+
   #markAbsent(session: Session, expectedMs: number): void {
     const timer = setTimeout(() => this.end(session), KEEP_MS).unref();
     this.#absences.set(session, { timer, expectedUntil: Date.now() + expectedMs });
@@ -112,10 +122,17 @@ export class Sessions extends EventEmitter<{ change: []; agentLeft: [agent: stri
     return found;
   }
 
+  /** The agent if it holds a lease, connected or not: its calls must not fall to a shared tab then. */
+  holderOf(agent: string | undefined): string | undefined {
+    return [...this.#owners.values()].find((owner) => owner === agent);
+  }
+
   /** The sessions that an agent can drive, once those on their way back have arrived: its own, or else the shared ones. */
   async subjects(waitMs = 0, agent?: string): Promise<Session[]> {
-    const owner = [...this.#all.keys()].some((id) => this.ownerOf(id) === agent) ? agent : undefined;
-    const isSubject = ({ id, kind }: Session) => kind !== 'backend' && this.ownerOf(id) === owner;
+    const owner = this.holderOf(agent);
+    const isLeasedPopup = (session: Session) => this.#owners.has(this.#openers.get(session) ?? '');
+    const isSubject = (session: Session) =>
+      session.kind !== 'backend' && this.ownerOf(session.id) === owner && !isLeasedPopup(session);
     const drivable = () => this.connected.filter(isSubject);
     const isAnyExpected = () =>
       [...this.#absences].some(([session, { expectedUntil }]) => isSubject(session) && expectedUntil > Date.now());

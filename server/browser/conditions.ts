@@ -16,11 +16,17 @@ export async function applyMocks({ log }: Services, session: Session, mocks: Moc
   log.record(session.id, { type: 'mocks.set', data: { mocks } });
 }
 
-export function applyClock({ log }: Services, session: Session, change: ClockChange): Promise<CommandResult<'clock'>> {
+export async function applyClock(
+  { log }: Services,
+  session: Session,
+  change: ClockChange,
+): Promise<CommandResult<'clock'>> {
   if (session.kind !== 'page' && session.kind !== 'desktop') throw new UserError('Only a page has a clock to control.');
   // Before the command, so that the log has it ahead of what its timers do.
   log.record(session.id, { type: 'clock.changed', data: change });
-  return session.send('clock', change, LONG_WAIT_MS);
+  const result = await session.send('clock', change, LONG_WAIT_MS);
+  session.frozenAt = result.frozen ? result.now : undefined;
+  return result;
 }
 
 export async function applyViewport(services: Services, session: Session, size: Viewport): Promise<void> {

@@ -1,5 +1,5 @@
 // A page load that the driven browser starts. It enters the log as a `navigate` action, and is judged like any other.
-import type { Page } from 'playwright-core';
+import type { BrowserContext, Page } from 'playwright-core';
 import type { Mock } from '../../schema/conditions.ts';
 import { DEFAULT_TIMEOUT_MS } from '../../schema/constants.ts';
 import type { Predicate } from '../../schema/predicates.ts';
@@ -25,6 +25,7 @@ export interface Load {
   arrivalMs?: number;
   /** In force from the page's first request. */
   mocks?: Mock[];
+  frozenAt?: number;
   skipsUnclaimed?: Asked['skipsUnclaimed'];
   signal?: AbortSignal;
 }
@@ -44,6 +45,12 @@ export function webUrl(given: string): URL {
 export const handOver = (page: Page, parcels: object) =>
   page.addInitScript(
     `if (window === top) globalThis.__reticleHandoff = JSON.parse(${JSON.stringify(JSON.stringify(parcels))});`,
+  );
+
+/** Gives each popup a key that names the session it was opened from. */
+export const markPopups = (context: BrowserContext, opener: string) =>
+  context.addInitScript(
+    `if (window === top) globalThis.__reticleHandoff ??= { key: '${opener}.' + crypto.getRandomValues(new Uint32Array(4)).join('.') };`,
   );
 
 async function arrive({ sessions }: Services, page: Page, id: string, load: Load): Promise<Session> {
@@ -82,7 +89,7 @@ export async function loadAndJudge(
   { page, key }: { page: Page; key: string },
   load: Load,
 ): Promise<Loaded & { session: Session }> {
-  const { claim, mocks, signal, skipsUnclaimed, timeoutMs = DEFAULT_TIMEOUT_MS } = load;
+  const { claim, mocks, frozenAt, signal, skipsUnclaimed, timeoutMs = DEFAULT_TIMEOUT_MS } = load;
   const { href, pathname, search } = webUrl(load.url);
   const [id, actionId, requestId, windowId] = [sessionIdOf(key), newId(), newId(), newId()];
   const stamp = { at: Date.now(), cause: actionId };
@@ -90,6 +97,7 @@ export async function loadAndJudge(
     key,
     load: actionId,
     mocks,
+    clock: frozenAt,
     lastAction: actionId,
     departure: { action: actionId, request: { id: requestId, startedAt: stamp.at }, recurring: [], timerDelays: [] },
     windows: [{ id: windowId, parts: partsOf(claim), actions: [actionId], timeoutMs }],
@@ -106,7 +114,7 @@ export async function loadAndJudge(
     },
   ]);
   const session = await arrive(services, page, id, load).finally(() => script.dispose().catch(() => {}));
-  session.mocks = mocks ?? [];
+  Object.assign(session, { mocks: mocks ?? [], frozenAt });
   const ruled = await new LiveWindow(services, session, claim, windowId).decide({
     mode: 'act',
     patient: true,

@@ -8,7 +8,7 @@ import { sessionIdOf } from '../bridge/session-id.ts';
 import type { Services } from '../daemon/services.ts';
 import { closeWhenAbandoned } from './abandonment.ts';
 import { briefly, closeQuietly } from './browsers.ts';
-import { handOver, loadAndJudge, webUrl, type Load, type Loaded } from './load.ts';
+import { handOver, loadAndJudge, markPopups, webUrl, type Load, type Loaded } from './load.ts';
 
 const MOST_TABS = 32;
 
@@ -28,12 +28,13 @@ export interface TabOptions extends Load {
 }
 
 export interface DrivenTab {
+  /** Its latest. A session is forgotten while its tab shows a page without the SDK, and then begins again. */
   session: Session;
   page: Page;
   context: BrowserContext;
   /** The judgement of the first page load. */
   load: Loaded;
-  /** Loads a URL of any origin, in the same session. */
+  /** Loads a URL of any origin, under the same session id, mocks and clock. */
   visit(load: Load): Promise<Loaded>;
   close(): Promise<void>;
 }
@@ -41,6 +42,13 @@ export interface DrivenTab {
 const tabs = new Map<string, DrivenTab | undefined>();
 
 export const drivenTabOf = ({ id }: Pick<Session, 'id'>): DrivenTab | undefined => tabs.get(id);
+
+/** The open tab that a call is meant for, if the page that it shows has not connected. */
+export function strandedTab({ sessions }: Services, sessionId: string | undefined, agent: string | undefined) {
+  const isMeant = (id: string) =>
+    sessionId === undefined ? sessions.ownerOf(id) === sessions.holderOf(agent) : id === sessionId;
+  return [...tabs].findLast(([id, tab]) => tab && isMeant(id) && !sessions.get(id)?.isConnected)?.[1];
+}
 
 export async function openTab(services: Services, options: TabOptions): Promise<DrivenTab> {
   const { sessions, browsers } = services;
@@ -61,10 +69,7 @@ export async function openTab(services: Services, options: TabOptions): Promise<
 
   try {
     const { newPage, giveBack } = await browsers.borrow({ headed });
-    teardowns.push(giveBack, () => {
-      const session = sessions.get(id);
-      if (session) sessions.end(session);
-    });
+    teardowns.push(giveBack, () => sessions.endTab(id));
     const page = await newPage().catch((error: unknown) => {
       throw new UserError('The browser could not open a tab.', briefly(error));
     });
@@ -77,14 +82,25 @@ export async function openTab(services: Services, options: TabOptions): Promise<
         throw new UserError('The browser could not read storageState.', briefly(error));
       });
     await options.prepare?.(context);
-    await handOver(page, { key });
+    await Promise.all([handOver(page, { key }), markPopups(context, id)]);
 
     teardowns.push(closeWhenAbandoned(sessions, { sessionId: id, owner, isWatched: headed, close }));
 
     const { session, ...load } = await loadAndJudge(services, { page, key }, options);
     if (closing) throw new UserError('The browser closed or crashed while the page was loading. Try again.');
-    const visit = (next: Load) => loadAndJudge(services, { page, key }, next);
-    const tab = { session, page, context, load, visit, close };
+    const visit = (next: Load) => {
+      const { mocks, frozenAt } = tab.session;
+      return loadAndJudge(services, { page, key }, { mocks, frozenAt, ...next });
+    };
+    const tab: DrivenTab = { session, page, context, load, visit, close };
+    // The page keeps its conditions by itself, so a session that begins again inherits the record of them.
+    const followSession = () => {
+      const { mocks, frozenAt } = tab.session;
+      const latest = sessions.get(id);
+      if (latest && latest !== tab.session) tab.session = Object.assign(latest, { mocks, frozenAt });
+    };
+    sessions.on('change', followSession);
+    teardowns.push(() => sessions.off('change', followSession));
     tabs.set(id, tab);
     return tab;
   } catch (error) {

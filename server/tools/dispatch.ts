@@ -92,7 +92,8 @@ export async function answerCall(services: Services, request: unknown, caller: C
     refreshConfig(services);
     if (tool.effect === 'act') people.refuseWhileHeld(sessionId);
     if (tool.effect === 'act' || tool.effect === 'write') await caller.commit?.();
-    const session = async () => (used ??= await sessions.require(sessionId, () => whyNoSession(services), agent));
+    const session = async () =>
+      (used ??= await sessions.require(sessionId, () => whyNoSession(services, agent), agent));
     const result = (await tool.handler(args, { ...caller, services, agent, env, sessionId, session })) as object;
     return {
       result: {

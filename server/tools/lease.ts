@@ -5,7 +5,7 @@ import { UserError } from '../../schema/user-error.ts';
 import { appUrl } from '../browser/app-url.ts';
 import { ARRIVAL_MS } from '../browser/load.ts';
 import { loginState, saveLoginState } from '../browser/login-state.ts';
-import { drivenTabOf, openTab } from '../browser/tabs.ts';
+import { drivenTabOf, openTab, strandedTab } from '../browser/tabs.ts';
 import { terminalOf } from '../terminals/terminals.ts';
 import { maybeClaim } from './act.ts';
 import { acquireTerminal } from './lease-terminal.ts';
@@ -46,8 +46,10 @@ async function acquireTab(args: Args, { services, agent, signal }: Context) {
   return describeArrival(session, load, claim !== undefined);
 }
 
-async function release({ sessionId, session }: Context) {
-  const id = sessionId ?? (await session()).id;
+async function release({ services, agent, sessionId, session }: Context) {
+  const isLost = sessionId === undefined && (await services.sessions.subjects(0, agent)).length === 0;
+  const stranded = isLost ? strandedTab(services, undefined, agent) : undefined;
+  const id = sessionId ?? (stranded?.session ?? (await session())).id;
   const leased = drivenTabOf({ id }) ?? terminalOf(id);
   if (!leased) throw new UserError('That session is not a lease, or has been released.');
   await leased.close();

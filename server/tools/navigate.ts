@@ -5,7 +5,7 @@ import { Verdict } from '../../schema/verdicts.ts';
 import type { Session } from '../bridge/session.ts';
 import { appUrl } from '../browser/app-url.ts';
 import { ARRIVAL_MS, type Load } from '../browser/load.ts';
-import { drivenTabOf, openTab } from '../browser/tabs.ts';
+import { drivenTabOf, openTab, strandedTab, type DrivenTab } from '../browser/tabs.ts';
 import type { Ruled } from '../verdicts/live-window.ts';
 import { performAndJudge } from '../verdicts/steps.ts';
 import { loadingDriverOf, maybeClaim } from './act.ts';
@@ -34,20 +34,33 @@ export function describeArrival({ id, status }: Session, { verdict, reason }: Ru
 const leavesOrigin = ({ kind, status }: Session, url: string) =>
   kind === 'page' && URL.canParse(url, status.url) && new URL(url, status.url).origin !== new URL(status.url).origin;
 
+async function visit(tab: DrivenTab, load: Load): Promise<[Session, Ruled]> {
+  const { url: base } = tab.session.status;
+  const ruled = await tab.visit({
+    ...load,
+    url: URL.canParse(load.url, base) ? new URL(load.url, base).href : load.url,
+  });
+  return [tab.session, ruled];
+}
+
 /** Loads what no connected tab can load by itself. Returns nothing if one can. */
 async function loadDriven(context: Context, load: Load): Promise<[Session, Ruled] | undefined> {
   const { services, sessionId, agent } = context;
-  if (sessionId === undefined && (await services.sessions.subjects(0, agent)).length === 0) {
+  const { sessions } = services;
+  const hasSubject =
+    sessionId === undefined ? (await sessions.subjects(0, agent)).length > 0 : sessions.get(sessionId)?.isConnected;
+  const stranded = hasSubject ? undefined : strandedTab(services, sessionId, agent);
+  if (stranded) return visit(stranded, load);
+  if (!hasSubject && sessionId === undefined) {
     const tab = await openTab(services, { ...load, url: appUrl(services, load.url), isShared: true });
     return [tab.session, tab.load];
   }
   const session = await context.session();
   if (!leavesOrigin(session, load.url)) return undefined;
-  const url = new URL(load.url, session.status.url).href;
   const driven = drivenTabOf(session);
-  if (driven) return [session, await driven.visit({ ...load, url, mocks: session.mocks })];
+  if (driven) return visit(driven, load);
   // A person's tab would lose its session on the way.
-  const tab = await openTab(services, { ...load, url, owner: agent });
+  const tab = await openTab(services, { ...load, url: new URL(load.url, session.status.url).href, owner: agent });
   return [tab.session, tab.load];
 }
 
