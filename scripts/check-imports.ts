@@ -11,7 +11,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   adapters: ['schema', 'sdk'],
   e2e: [],
 };
-const SCHEMA_FOR_THE_PAGE = ['schema/constants.ts', 'schema/matching.ts'];
+const SCHEMA_FOR_THE_PAGE = ['schema/constants.ts', 'schema/keys.ts', 'schema/matching.ts'];
 
 function violation(folder: string, target: string, isTypeOnly: boolean): string | undefined {
   const [targetFolder = ''] = target.split('/');

@@ -1,4 +1,5 @@
 // The bytes that an xterm sends for a key.
+import { partsOfChord } from '../../schema/keys.ts';
 import { Refusal } from '../../sdk/refusal.ts';
 
 const ESC = '\x1b';
@@ -27,7 +28,7 @@ const nameOf = (given: string) => own(SPELLINGS, given.toLowerCase()) ?? given.t
 
 /** `chord` is a key, or modifiers and a key such as `Control+C`. */
 export function encodeKey(chord: string, modifiers: string[], hasApplicationCursor: boolean): string {
-  const parts = chord.split(/(?<=\w)\+(?=.)/);
+  const parts = partsOfChord(chord);
   const key = parts.pop() ?? '';
   const held = [...parts, ...modifiers].map(nameOf);
   if (held.some((name) => !MODIFIERS.includes(name)))

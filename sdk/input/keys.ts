@@ -1,3 +1,4 @@
+import { KEY_ALIASES, partsOfChord } from '../../schema/keys.ts';
 import { Refusal } from '../refusal.ts';
 import type { Chord, Modifiers } from './events.ts';
 import { graphemes } from './graphemes.ts';
@@ -26,18 +27,7 @@ const NAMED: Record<string, number> = {
 const SPELLINGS = new Map(
   Object.entries({
     ...Object.fromEntries(Object.keys(NAMED).map((name) => [name.toLowerCase(), name])),
-    esc: 'Escape',
-    return: 'Enter',
-    '\n': 'Enter',
-    '\t': 'Tab',
-    del: 'Delete',
-    space: ' ',
-    spacebar: ' ',
-    left: 'ArrowLeft',
-    up: 'ArrowUp',
-    right: 'ArrowRight',
-    down: 'ArrowDown',
-    plus: '+',
+    ...KEY_ALIASES,
   }),
 );
 
@@ -87,7 +77,7 @@ export function chordFor(name: string, held: Modifiers = {}): Chord {
 
 /** Reads "Enter", "a", "KeyA", "Control+a" or "Control++". */
 export function parseChord(spelling: string, modifiers: string[] = []): Chord {
-  const parts = spelling.split(/(?<=[^+])\+(?=.)/);
+  const parts = partsOfChord(spelling);
   const last = parts.pop() ?? '';
   const name = /^Key[A-Z]$/.test(last)
     ? last.slice(3).toLowerCase()
