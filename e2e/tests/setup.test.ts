@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { afterEach, expect, it } from 'vitest';
@@ -137,4 +137,20 @@ it('names a production build, a remote URL and a broken config', async () => {
   expect((await json('doctor', 'https://shop.test')).problem).toContain('remote URL');
   project.write('.reticle.json', '{ "prot": 1 }');
   expect((await json('doctor')).problem).toContain('prot');
+});
+
+it('refuses a Vite that is too old, and changes nothing', async () => {
+  await create({ ...viteApp(), 'node_modules/vite/package.json': '{"version":"5.4.21"}' });
+  expect((await project.cli('init', '--yes')).stderr).toContain('Vite 6 or later, and this app has 5.4.21');
+  expect(read('vite.config.js')).toBe(CONFIG);
+  expect((await json('doctor')).problem).toContain('Vite 6 or later');
+});
+
+it("keeps each agent's entry in a file that several of them link to", async () => {
+  await create({ 'package.json': '{}', '.mcp.json': '{}', '.cursor/rules': '', '.vscode/settings.json': '{}' });
+  for (const folder of ['.cursor', '.vscode']) symlinkSync('../.mcp.json', join(project.root, folder, 'mcp.json'));
+  await project.cli('init', '--yes');
+  const { mcpServers, servers } = JSON.parse(read('.mcp.json'));
+  expect(mcpServers.reticle.args[0]).toBe('node_modules/reticle/dist/cli.js');
+  expect(servers.reticle.args[0]).toContain('workspaceFolder');
 });

@@ -9,6 +9,7 @@ export type Bundler = 'vite' | 'next' | 'webpack' | 'none';
 
 export interface Manifest {
   type?: string;
+  version?: string;
   scripts?: Record<string, string>;
   dependencies?: Record<string, string>;
   devDependencies?: Record<string, string>;
@@ -40,6 +41,7 @@ const KINDS: [dependency: string, Bundler, name: string][] = [
   ['webpack', 'webpack', 'webpack'],
 ];
 
+const OLDEST_VITE = 6;
 const WORKSPACE_DEPTH = 3;
 const EXTENSIONS = ['js', 'mjs', 'ts', 'cjs', 'mts', 'cts'];
 
@@ -118,4 +120,11 @@ export function chooseApp(root: string, named: string | undefined): App {
 export function installedFolder(folder: string): string | undefined {
   const owner = nearestWith(folder, 'node_modules/reticle/dist/daemon.js');
   return owner && join(owner, 'node_modules', 'reticle');
+}
+
+export function versionProblem({ folder, bundler }: App): string | undefined {
+  const owner = bundler === 'vite' && nearestWith(folder, 'node_modules/vite/package.json');
+  const version = owner && manifestIn(join(owner, 'node_modules', 'vite'))?.version;
+  const isOld = version && Number.parseInt(version) < OLDEST_VITE;
+  return isOld ? `Reticle needs Vite ${OLDEST_VITE} or later, and this app has ${version}.` : undefined;
 }

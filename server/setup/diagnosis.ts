@@ -6,7 +6,7 @@ import { readNote } from '../../adapters/dev-server-notes.ts';
 import { readText } from '../../adapters/json-file.ts';
 import { pathFrom } from '../../adapters/paths.ts';
 import { findRoot } from '../../adapters/project.ts';
-import { type App, devScriptOf, findApps, firstFile } from './app.ts';
+import { type App, devScriptOf, findApps, firstFile, versionProblem } from './app.ts';
 import { desktopProblem, shellOf } from './desktop.ts';
 import { pageProblem } from './page-check.ts';
 
@@ -68,6 +68,8 @@ export async function diagnose(
 ): Promise<Diagnosis> {
   const apps = options.app ? [options.app] : findApps(root);
   const app = apps.find((it) => isWired(it, findRoot(it.folder))) ?? apps[0]!;
+  const unsupported = versionProblem(app);
+  if (unsupported) return { problem: unsupported };
   // Its dev server's page is of no use in a browser, which has no IPC.
   if (!options.url && shellOf(app) && (!app.configFile || isWired(app, findRoot(app.folder))))
     return { problem: desktopProblem(app) };

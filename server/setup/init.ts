@@ -4,7 +4,7 @@ import { pathFrom } from '../../adapters/paths.ts';
 import { messageOf, UserError } from '../../schema/user-error.ts';
 import { EXIT, print, printable, type Run } from '../cli/command.ts';
 import { registerAgents } from './agents.ts';
-import { type App, chooseApp } from './app.ts';
+import { type App, chooseApp, versionProblem } from './app.ts';
 import { shellOf, START_THE_APP, wireDesktop } from './desktop.ts';
 import { firstVerdict, type FirstVerdict } from './first-verdict.ts';
 import { type CommandLine, installCommand, launchOf, managerOf } from './package-manager.ts';
@@ -48,6 +48,8 @@ export const init: Run<Options> = async ({ root, options }) => {
   const say = (line: string) => options.json || console.log(printable(line));
   const url = options.url && checkedUrl(options.url);
   const app = chooseApp(root, options.app);
+  const unsupported = versionProblem(app);
+  if (unsupported) throw new UserError(`${unsupported} Nothing was changed.`);
   const manager = await managerOf(app);
   const installation = installCommand(app, manager);
   let plan = planFor(root, app, url);
@@ -70,11 +72,9 @@ export const init: Run<Options> = async ({ root, options }) => {
   if (options.dryRun) return finish(EXIT.pass, { diff: plan.diff, install: installation }, 'This was a dry run.');
   if (hasWork && !options.yes && !(await confirm())) return finish(EXIT.fail, { changed: [] }, 'Nothing was changed.');
 
-  if (installation) {
-    install(installation, app);
-    // Only now is it known where a workspace has put the package.
-    plan = planFor(root, app, url);
-  }
+  if (installation) install(installation, app);
+  // Files may have been edited during the question, and only now is it known where a workspace has put the package.
+  plan = planFor(root, app, url);
   plan.apply();
   for (const path of plan.paths) say(`Wrote ${path}`);
   if (plan.manualSteps.length > 0)

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { isUtf8 } from 'node:buffer';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
@@ -26,12 +26,16 @@ export class Plan {
   /** `editor` sees the text without its BOM, or '' for a new file, and writes line ends as `eol`. */
   edit(path: string, editor: (text: string, eol: string) => string, byHand = ''): void {
     const bytes = existsSync(path) ? readFileSync(path) : undefined;
-    const before = bytes?.toString();
+    // Two paths may be links to one file.
+    const earlier =
+      bytes && this.changes.find((it) => existsSync(it.path) && realpathSync(it.path) === realpathSync(path));
+    const before = earlier?.after ?? bytes?.toString();
     const [bom = ''] = /^\uFEFF/.exec(before ?? '') ?? [];
     try {
       if (bytes && !isUtf8(bytes)) throw new UnsafeEdit('it is not UTF-8');
       const after = bom + editor(before?.slice(bom.length) ?? '', before?.includes('\r\n') ? '\r\n' : '\n');
-      if (after !== before) this.changes.push({ path, before, after });
+      if (earlier) earlier.after = after;
+      else if (after !== before) this.changes.push({ path, before, after });
     } catch (error) {
       if (!(error instanceof UnsafeEdit)) throw error;
       this.manualSteps.push(`${pathFrom(this.#root, path)} was left alone because ${error.message}. Add:\n${byHand}`);
