@@ -20,13 +20,16 @@ function fileName(disposition: string, key: string): string {
   return (name || key.replace(/\?.*/, '').split('/').at(-1) || 'download').slice(0, 300);
 }
 
+export const isAttachment = (response: ServerResponse): boolean =>
+  /^\s*attachment/i.test(String(response.getHeader('content-disposition')));
+
 function outcomeOf(response: ServerResponse, key: string): DeadEnd | { redirect: string } | undefined {
   const status = response.statusCode;
   const [disposition = '', location = ''] = ['content-disposition', 'location'].map((name) =>
     response.getHeader(name)?.toString(),
   );
   if (status === 204 || status === 205) return { status };
-  if (status < 300 && /^\s*attachment/i.test(disposition)) return { status, download: fileName(disposition, key) };
+  if (status < 300 && isAttachment(response)) return { status, download: fileName(disposition, key) };
   const isRedirect = status >= 300 && status < 400 && location !== '' && URL.canParse(location, 'http://localhost');
   return isRedirect ? { redirect: keyOf(location, key) } : undefined;
 }

@@ -72,3 +72,8 @@ it('leaves alone what is not HTML or has the script already', async () => {
   );
   expect(await textOf((response) => response.writeHead(200, HTML).end(`<head>${TAG}`))).toBe(`<head>${TAG}`);
 });
+
+it('leaves a download as it is', async () => {
+  const headers = { ...HTML, 'content-disposition': 'attachment; filename=report.html' };
+  expect(await textOf((response) => response.writeHead(200, headers).end('<head>'))).toBe('<head>');
+});

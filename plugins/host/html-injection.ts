@@ -1,4 +1,5 @@
 import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from 'node:http';
+import { isAttachment } from './dead-ends.ts';
 
 // Comments are matched too, so that a tag inside one is passed over.
 const HEAD_OR_BODY = /<!--[^]*?(?:-->|$)|(<head(?:\s[^>]*)?>)|(?=<(?:body|script)[\s>])/gi;
@@ -40,7 +41,9 @@ export function injectScript(request: IncomingMessage, response: ServerResponse,
   for (const name of ['accept-encoding', 'if-none-match', 'if-modified-since']) delete request.headers[name];
   const { write, end, writeHead } = response;
   const isHtml = () =>
-    String(response.getHeader('content-type')).startsWith('text/html') && !response.hasHeader('content-encoding');
+    String(response.getHeader('content-type')).startsWith('text/html') &&
+    !response.hasHeader('content-encoding') &&
+    !isAttachment(response);
   let held: Buffer | undefined = Buffer.alloc(0);
 
   response.writeHead = (status: number, ...rest: unknown[]) => {

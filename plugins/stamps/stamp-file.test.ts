@@ -1,3 +1,4 @@
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
 import { compile } from 'svelte/compiler';
@@ -64,6 +65,16 @@ describe('Svelte', () => {
   it('stamps elements inside blocks and components, beside a style in another language', () => {
     expect(stampsIn('A.svelte', code)).toEqual(['div 2:17', 'b 2:22', 'svelte:element 3:7']);
     expect(stampsIn('A.svelte', `\uFEFF${code}`)).toEqual(stampsIn('A.svelte', code));
+  });
+
+  it('leaves a snippet that is exported free of the instance', () => {
+    const exporting = `<script module>export { badge };</script><script>let n = $state(0);</script>
+      {#snippet badge(text)}<span>{text}</span>{/snippet}<button onclick={() => n++}>{n}</button>`;
+    expect(compile(stamp('A.svelte', exporting).code, {}).js.code).toContain('<span data-reticle-source');
+  });
+
+  it("stamps a component outside the project with the project's compiler", () => {
+    expect(stampFile('<p></p>', join(tmpdir(), 'shared/A.svelte'), root).code).toContain('data-reticle-source');
   });
 
   it('keeps a path with braces as text, and the result compiles', () => {

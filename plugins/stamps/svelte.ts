@@ -15,6 +15,7 @@ interface MarkupNode {
 interface Component {
   fragment?: object;
   html?: object;
+  module?: object | null;
   instance?: { content: Program } | null;
 }
 
@@ -53,7 +54,7 @@ function stateNames({ body }: Program, code: string): string[] {
 export function stampSvelte(source: string, path: string, compiler: SvelteCompiler): Insertion[] {
   // Svelte drops a BOM before it counts offsets.
   const code = source.replace(/^\uFEFF/, '');
-  const { fragment, html, instance } = parse(code, compiler);
+  const { fragment, html, module, instance } = parse(code, compiler);
   const names = instance ? stateNames(instance.content, code) : [];
   const stamp = stamper(code, path);
   const insertions: Insertion[] = [];
@@ -63,6 +64,8 @@ export function stampSvelte(source: string, path: string, compiler: SvelteCompil
     insertions.push({ at: instance.content.start, text });
   }
   walk<MarkupNode, boolean>(fragment ?? html, false, ({ type = '', name, start }, inDom) => {
+    // A snippet that names anything of the instance, as the reader is, can no longer be exported.
+    if (type === 'SnippetBlock' && module) return true;
     if (!ELEMENT_TYPES.has(type)) return inDom;
     if (!(reachesDom(name, true) || isCustomElement(name) || name === 'svelte:element')) return inDom;
     const reader = names.length > 0 && !inDom ? ' use:__reticleExpose' : '';
