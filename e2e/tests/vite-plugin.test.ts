@@ -23,11 +23,13 @@ const FILES = {
     export default { plugins: [reticle(), react()] };`,
   'index.html': `<!doctype html><meta http-equiv="Content-Security-Policy" content="connect-src 'self'">
     <script>console.error('first line')</script>
+    <script src="/library.js"></script>
     <div id="root"></div><script type="module" src="/src/main.jsx"></script>`,
   'src/main.jsx': `import { createRoot } from 'react-dom/client';
     import './style.css';
     import { Label } from './Label.jsx';
     createRoot(document.getElementById('root')).render(<Label />);`,
+  'public/library.js': 'globalThis.version = 1;',
   'src/Label.jsx': label('first'),
   'src/lazy.js': `await fetch('/index.html?from-lazy'); export const text = 'loaded';`,
   'src/style.css': `@import './colours.css';`,
@@ -105,6 +107,15 @@ describe('after an edit', () => {
     expect(await shows('mended')).toMatchObject({ verified: 'yes' });
   });
 
+  it('is never yes on a public script that has changed, until the page is reloaded', async () => {
+    rig.project.write('public/library.js', 'globalThis.version = 2;');
+    const verdict = await click('Show', { signal: 'shown' });
+    expect(verdict.verified).not.toBe('yes');
+    expect(JSON.stringify(verdict)).toContain('public/library.js has changed');
+    await tab.call('navigate', { reload: true, timeout_ms: 20_000 });
+    expect(await shows('mended')).toMatchObject({ verified: 'yes' });
+  });
+
   it('does not reload for a file under .reticle or one that no page uses', async () => {
     await tab.page.evaluate(() => (globalThis.mark = true));
     rig.project.write('.reticle/flows/index.html', '<p>');
@@ -166,4 +177,19 @@ it('judges the new code after an edit with inject: false too', async () => {
   }
   // The bundled SDK holds its extras itself.
   expect(await rig.call('inspect', { target: { text: 'seventh' } })).toHaveProperty('styles');
+});
+
+it.each([{ usePolling: true, interval: 500 }, null])('judges the new code when server.watch is %j', async (watch) => {
+  rig.project.stopServing();
+  for (const page of rig.browser.contexts().flatMap((context) => context.pages())) await page.close();
+  const server = `server: ${JSON.stringify({ watch })}, plugins`;
+  rig.project.write('vite.config.js', FILES['vite.config.js'].replace('plugins', server));
+  for (const path of ['src/main.jsx', 'src/Label.jsx']) rig.project.write(path, FILES[path]);
+  const url = await rig.project.serve();
+  const { sessionId } = await rig.call('lease', { action: 'acquire', url, timeout_ms: 30_000 });
+  tab = { call: (tool, args) => rig.call(tool, { ...args, sessionId }) };
+  expect(await shows('first')).toMatchObject({ verified: 'yes' });
+  rig.project.write('src/Label.jsx', label('second'));
+  expect(await shows('second')).toMatchObject({ verified: 'yes' });
+  await tab.call('lease', { action: 'release' });
 });

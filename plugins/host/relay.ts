@@ -31,6 +31,8 @@ function handshake({ headers }: IncomingMessage, port: number, key: string): str
 
 /** Joins a page's socket to the daemon's, byte for byte, so that the page needs neither a port nor a key. */
 export class Relay {
+  /** The last chance to place a hold before what the daemon has sent reaches the pages. */
+  beforeCommands: (() => void) | undefined;
   readonly #options: RelayOptions;
   readonly #pages = new Set<Socket>();
   readonly #waiting: (() => void)[] = [];
@@ -89,7 +91,9 @@ export class Relay {
     page.setNoDelay(true).setTimeout(0).pipe(daemon);
     // Waiting for the end of this turn lets a file event that is already due place its hold first.
     const inTurn = (send: () => void) => {
-      if (this.#waiting.push(send) === 1) setImmediate(this.#deliver);
+      if (this.#waiting.push(send) > 1) return;
+      this.beforeCommands?.();
+      setImmediate(this.#deliver);
     };
     daemon.on('data', (chunk) => inTurn(() => page.write(chunk)));
     daemon.on('error', () => daemon.destroy()).on('close', () => inTurn(() => page.end()));

@@ -27,9 +27,11 @@ function publishUrl(server: ViteDevServer, root: string): void {
 
 /** All that the plugin keeps for one run of a dev server. */
 export function attach(server: ViteDevServer, root: string, { port, inject }: { port?: number; inject: boolean }) {
-  const { base, publicDir, configFileDependencies, logger } = server.config;
+  const { base, publicDir, configFileDependencies, envDir, mode, logger } = server.config;
   const served = new ServedFiles(root);
   for (const file of configFileDependencies) served.readAlways(file);
+  // An edit to one of these restarts the server.
+  if (envDir) for (const end of ['', '.local', `.${mode}`, `.${mode}.local`]) served.read(`${envDir}/.env${end}`);
   const host = new DevHost({
     root,
     port,

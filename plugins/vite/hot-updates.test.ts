@@ -5,7 +5,7 @@ import { HotUpdates } from './hot-updates.ts';
 
 /** A dev server that, as Vite 6 does, has a new client object for each message and never tells of a closed tab. */
 function serve() {
-  const watcher = new EventEmitter();
+  const watcher = Object.assign(new EventEmitter(), { options: {} });
   const hot = Object.assign(new EventEmitter(), { send() {} });
   const holds = { count: 0 };
   const hold = () => {
@@ -13,7 +13,7 @@ function serve() {
     return () => holds.count--;
   };
   const server = { watcher, environments: { client: { hot } }, config: { server: {} } };
-  const updates = new HotUpdates(server, { hashOf: () => 'served' }, { hold }, '/app');
+  const updates = new HotUpdates(server, { hashOf: () => 'served', publicCodePathsOf: () => [] }, { hold }, '/app');
   const edit = () => {
     watcher.emit('change', '/app/main.js');
     updates.handled();

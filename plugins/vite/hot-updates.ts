@@ -32,6 +32,8 @@ export class HotUpdates {
   readonly #served: ServedFiles;
   readonly #relay: Relay;
   readonly #root: string;
+  /** How long after a write the watcher's event may come. */
+  readonly #eventDelayMs: number;
   readonly #edits = new Map<string, Edit>();
   /** What each file held when the watcher last reported it to Vite. */
   readonly #reported = new Map<string, string | undefined>();
@@ -44,6 +46,12 @@ export class HotUpdates {
     this.#relay = relay;
     this.#root = root;
     this.failures = new CompileFailures(server.environments.client, root);
+
+    const { usePolling, interval = 0 } = server.watcher.options;
+    this.#eventDelayMs = WATCHER_THROTTLE_MS + (usePolling ? 2 * interval : 0);
+    // With no event from the system, a command could overtake an edit.
+    if (usePolling || server.config.server.watch === null)
+      relay.beforeCommands = () => served.takeSuspects().forEach((file) => this.#touched(file));
 
     server.watcher.on('raw', (_event, path, details: { watchedPath?: string } | undefined) => {
       const watched = details?.watchedPath;
@@ -88,11 +96,18 @@ export class HotUpdates {
 
   #changed(file: string): void {
     if (!this.#served.hashOf(file) && this.failures.isEmpty) return;
-    this.#reported.set(file, hashOnDisk(file));
+    const hash = hashOnDisk(file);
+    this.#reported.set(file, hash);
+    if (hash !== this.#served.hashOf(file))
+      this.#markStale(file, this.#served.publicCodePathsOf(file), 'Vite does not update public files');
     if (this.#server.config.server.hmr !== false) return this.#begin(file, true);
-    const error = `${pathFrom(this.#root, file)} has changed and hot updates are off, so the page must be reloaded.`;
-    for (const module of this.#served.urlPathsOf(file, this.#server)) this.#send(HOT_EVENT.stale, { error, module });
+    this.#markStale(file, this.#served.urlPathsOf(file, this.#server), 'hot updates are off');
     this.#end(file);
+  }
+
+  #markStale(file: string, modules: string[], why: string): void {
+    const error = `${pathFrom(this.#root, file)} has changed and ${why}, so the page must be reloaded.`;
+    for (const module of modules) this.#send(HOT_EVENT.stale, { error, module });
   }
 
   #begin(file: string, isWithVite: boolean): void {
@@ -102,7 +117,7 @@ export class HotUpdates {
       if (isWithVite || !this.#isUnreported(file)) this.#end(file);
       else this.#server.watcher.emit(hashOnDisk(file) ? 'change' : 'unlink', file);
     };
-    const timer = setTimeout(overdue, isWithVite ? HANDLING_LIMIT_MS : WATCHER_THROTTLE_MS).unref();
+    const timer = setTimeout(overdue, isWithVite ? HANDLING_LIMIT_MS : this.#eventDelayMs).unref();
     this.#edits.set(file, { isWithVite, timer });
   }
 

@@ -66,6 +66,10 @@ export function reticle({ port, inject = true, sourceMapping = true, desktop = f
       root = findRoot(config.root);
       const isUnderTest = config.plugins.some(({ name }) => name.startsWith('vitest'));
       isActive = desktop || (config.command === 'serve' && !config.isProduction && !isUnderTest);
+      if (isActive && !('environments' in (resolved as object))) {
+        config.logger.warn('[reticle] Reticle needs Vite 6 or later, so it is off.');
+        isActive = false;
+      }
     },
 
     configureServer: {
@@ -97,10 +101,10 @@ export function reticle({ port, inject = true, sourceMapping = true, desktop = f
       order: 'pre',
       handler(id) {
         if (id.startsWith(`\0${SDK}`)) return readDist(`${id.slice(id.indexOf('/') + 1)}.js`);
-        if (!isAbsolute(id)) return undefined;
+        if (!latest || !isAbsolute(id)) return undefined;
         // No request shows which files a page was rendered from on the server, so they count for every page.
-        if (this.environment.config.consumer === 'server') latest?.served.readAlways(fileOf(id));
-        else latest?.served.read(fileOf(id));
+        if (this.environment.config.consumer === 'server') latest.served.readAlways(fileOf(id));
+        else latest.served.read(fileOf(id));
         return undefined;
       },
     },

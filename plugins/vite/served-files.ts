@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync, statSync, type Stats } from 'node:fs';
 import type { EnvironmentModuleNode, ViteDevServer } from 'vite';
 import { contentHash } from '../../adapters/content-hash.ts';
 import { isDependency, pathFrom } from '../../adapters/paths.ts';
@@ -7,13 +7,23 @@ type Hashes = Record<string, string>;
 
 export const STYLESHEET = /\.(css|pcss|postcss|sss|less|sass|scss|styl|stylus)($|\?)/;
 
-export function hashOnDisk(file: string): string | undefined {
+/** A page runs these as it loaded them, while it may read data or an image again. */
+const CODE = /\.([cm]?js|css|wasm)$/;
+
+/** Nothing, for what is no readable file. */
+function describeFile(file: string, describe: (stats: Stats) => string): string | undefined {
   try {
-    return statSync(file, { throwIfNoEntry: false })?.isFile() ? contentHash(readFileSync(file)) : undefined;
+    const stats = statSync(file, { throwIfNoEntry: false });
+    return stats?.isFile() ? describe(stats) : undefined;
   } catch {
     return undefined;
   }
 }
+
+const versionOnDisk = (file: string) => describeFile(file, ({ mtimeMs, size }) => `${mtimeMs} ${size}`);
+
+export const hashOnDisk = (file: string): string | undefined =>
+  describeFile(file, () => contentHash(readFileSync(file)));
 
 /** The files that a module took in without a request of their own. Tailwind lists all source here, which is left out. */
 export const includedFiles = (module: EnvironmentModuleNode): string[] =>
@@ -28,6 +38,7 @@ export function urlPathOf(base: string, url: string): string {
 export class ServedFiles {
   readonly #root: string;
   readonly #hashes = new Map<string, string>();
+  readonly #versions = new Map<string, string | undefined>();
   readonly #always = new Set<string>();
   readonly #publicFiles = new Map<string, string>();
 
@@ -53,6 +64,20 @@ export class ServedFiles {
   readPublic(urlPath: string, file: string): void {
     if (this.read(file)) this.#publicFiles.set(urlPath, file);
     else this.#publicFiles.delete(urlPath);
+  }
+
+  /** The files that may have changed since this was last asked. */
+  takeSuspects(): string[] {
+    return [...this.#hashes.keys()].filter((file) => {
+      const [before, now] = [this.#versions.get(file), versionOnDisk(file)];
+      this.#versions.set(file, now);
+      return before !== now;
+    });
+  }
+
+  /** Where a script or stylesheet in the public folder was served. It is in no module graph, so Vite never updates it. */
+  publicCodePathsOf(file: string): string[] {
+    return CODE.test(file) ? [...this.#publicFiles].filter(([, it]) => it === file).map(([path]) => path) : [];
   }
 
   urlPathsOf(file: string, { environments, config }: ViteDevServer): string[] {
