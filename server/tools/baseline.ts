@@ -8,7 +8,7 @@ import { validate } from '../../schema/validation.ts';
 import type { Session } from '../bridge/session.ts';
 import { checkName, jsonNamesIn } from '../flows/flow-files.ts';
 import { isRef } from '../flows/targets.ts';
-import { without } from '../lists.ts';
+import { lineChanges, type LineChanges } from '../line-changes.ts';
 import { PROJECT, type EventLog } from '../store/event-log.ts';
 import { REPLY_CHARS, takeFirst } from './budget.ts';
 import { defineTool } from './tool.ts';
@@ -21,6 +21,15 @@ async function outlineOf(session: Session, scope: string | undefined) {
   const steady = (text: string) =>
     text.replace(/ \(ref=e\d+\)| \[focused\]/g, '').replace(/\[REDACTED:\w+\]/g, '[REDACTED]');
   return { route: steady(route), lines: lines.map(steady), truncated: truncated || undefined };
+}
+
+/** A new wrapper indents all that it holds, so depth counts only when nothing else differs. */
+function changesBetween(before: string[], after: string[]): LineChanges {
+  const trimmed = (lines: string[]) => lines.map((line) => line.replace(/^ *- /, ''));
+  const changes = lineChanges(trimmed(before), trimmed(after));
+  if (changes.added.length + changes.removed.length > 0) return changes;
+  const moved = trimmed(after.filter((line, index) => line !== before[index]));
+  return { added: moved, removed: moved };
 }
 
 /** Since the page loaded, or since the baseline was saved if that is later. */
@@ -68,17 +77,16 @@ export const baseline = defineTool({
     const before = validate(BaselineFile, readJson(file), path);
     const page = await session();
     const now = await outlineOf(page, before.scope);
-    const trimmed = (lines: string[]) => lines.map((line) => line.replace(/^ *- /, ''));
-    const only = (these: string[], those: string[]) =>
-      takeFirst(without(trimmed(these), trimmed(those)), Infinity, REPLY_CHARS / 2);
-    const [added, removed] = [only(now.lines, before.lines), only(before.lines, now.lines)];
+    const changes = changesBetween(before.lines, now.lines);
+    const fitted = (lines: string[]) => takeFirst(lines, Infinity, REPLY_CHARS / 2);
+    const [added, removed] = [fitted(changes.added), fitted(changes.removed)];
     return {
       added: added.taken,
       removed: removed.taken,
       omitted: (added.omitted ?? 0) + (removed.omitted ?? 0) || undefined,
       routeChanged: now.route !== before.route,
       consoleErrors: countErrors(log, page.id, name),
-      truncated: now.truncated,
+      truncated: now.truncated ?? changes.isRough,
     };
   },
 });
