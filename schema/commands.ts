@@ -34,7 +34,12 @@ export const commands = {
   },
   scrollTo: { args: reads.ScrollToArgs, result: reads.ScrollToResult },
   animations: { args: Nothing, result: reads.AnimationsResult },
-  layout: { args: Strict({ ...targetFields, masks: Type.Array(Type.Union([Type.String(), Query])) }), result: Layout },
+  layout: {
+    args: Strict({ ...targetFields, fullPage: Type.Boolean(), masks: Type.Array(Type.Union([Type.String(), Query])) }),
+    result: Layout,
+  },
+  /** The picture is taken, and the page scrolls back. */
+  endLayout: { args: Nothing, result: Nothing },
   confine: { args: Strict({ forMs: Count }), result: Nothing },
   act: {
     args: Strict({

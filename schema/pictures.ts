@@ -1,6 +1,6 @@
 import Type, { type Static } from 'typebox';
 import { Query, targetFields } from './elements.ts';
-import { Count, MaybeBoolean, MaybeCount, MaybeNumber, MaybeString, Strict } from './shapes.ts';
+import { Count, MaybeBoolean, MaybeCount, MaybeNumber, MaybeString, Strict, Strings } from './shapes.ts';
 
 const Length = Type.Number({ minimum: 0 });
 
@@ -17,13 +17,22 @@ export const shotFields = { fullPage: MaybeBoolean, ...targetFields, clip: Type.
 export const Shot = Strict(shotFields);
 export type Shot = Static<typeof Shot>;
 
+/** Why no picture would show all of an element. */
+export const Obstacle = Strict({ reason: Type.Enum(['clipped', 'covered']), by: Type.String() });
+export type Obstacle = Static<typeof Obstacle>;
+
 /** Where things lie, in CSS pixels from the top left of the document. */
 export const Layout = Strict({
   viewport: Box,
   page: Box,
   pixelRatio: Type.Number(),
+  /** The picture reaches beyond the viewport. */
+  isFull: Type.Boolean(),
   element: Type.Optional(Box),
   masks: Type.Array(Box),
+  obstacle: Type.Optional(Obstacle),
+  /** What belongs to the pictured area, and will not be in the picture. */
+  unseen: Strings,
 });
 export type Layout = Static<typeof Layout>;
 

@@ -56,6 +56,7 @@ const ownCommands = (actions: Actions, windows: Windows): CommandHandlers => ({
   state: whenCurrent(extra(({ readState }) => readState)),
   storage: whenCurrent(extra(({ readStorage }) => readStorage)),
   layout: whenCurrent(extra(({ layout }) => layout)),
+  endLayout: extra(({ endLayout }) => endLayout),
   capture: whenCurrent(extra(({ capture }) => capture)),
   scrollTo: whenCurrent(async ({ container, maxScrolls, ...row }) =>
     (await loadExtras()).scrollTo(row, { container, maxScrolls }, pause),

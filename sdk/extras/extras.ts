@@ -4,7 +4,7 @@ export { changeClock } from '../clock/command.ts';
 export { capture } from '../desktop/capture.ts';
 export { explore } from '../dom/explore.ts';
 export { inspect } from '../dom/inspect.ts';
-export { layout } from '../dom/layout.ts';
+export { endLayout, layout } from '../dom/layout.ts';
 export { scrollTo } from '../dom/scroll-to.ts';
 export { actInFrame } from '../frames/frame-actions.ts';
 export { checkFrames, withFrameReadings } from '../frames/frame-claims.ts';

@@ -3,7 +3,7 @@ import { readFileSync, statSync } from 'node:fs';
 import type { PNG } from 'pngjs';
 import type { CommandResult } from '../../schema/commands.ts';
 import { OWN_ATTRIBUTE } from '../../schema/constants.ts';
-import type { Box, Mask, Shot } from '../../schema/pictures.ts';
+import type { Box, Mask, Obstacle, Shot } from '../../schema/pictures.ts';
 import { UserError } from '../../schema/user-error.ts';
 import type { Session } from '../bridge/session.ts';
 import { briefly } from '../browser/browsers.ts';
@@ -13,6 +13,9 @@ import { crop, decode, MOST_PIXELS } from './pixels.ts';
 
 export type NoPicture = NonNullable<CommandResult<'capture'>['reason']>;
 
+/** The masks are in the picture's own pixels. */
+type Taken = { picture: PNG; masks: Box[]; unseen: string[] } | { reason: NoPicture } | Obstacle;
+
 /** `scale` is picture pixels to a CSS pixel. */
 type Exposure = { bytes: Buffer; scale: number } | NoPicture;
 
@@ -20,11 +23,6 @@ const SHOT_LIMIT_MS = 20_000;
 const MOST_CAPTURE_BYTES = 50_000_000;
 
 const isBox = (mask: Mask): mask is Box => typeof mask === 'object' && 'width' in mask;
-const holds = (outer: Box, { x, y, width, height }: Box) =>
-  x > outer.x - 1 &&
-  y > outer.y - 1 &&
-  x + width < outer.x + outer.width + 1 &&
-  y + height < outer.y + outer.height + 1;
 
 function readAppCapture(path: string): Buffer {
   const file = statSync(path, { throwIfNoEntry: false });
@@ -50,24 +48,39 @@ async function fromBrowser(services: Services, session: Session, fullPage: boole
   return { bytes, scale: 1 };
 }
 
-/** The masks come back in the picture's own pixels. */
 export async function takePicture(
   services: Services,
   session: Session,
-  { fullPage = false, clip, ref, target }: Shot,
+  shot: Shot,
   masks: Mask[] = [],
-): Promise<{ picture: PNG; masks: Box[] } | NoPicture> {
-  if (clip && (ref !== undefined || target)) throw new UserError('Send either clip or an element, not both.');
-  if (session.kind !== 'page' && session.kind !== 'desktop') return 'no-visual-provider';
-  const layout = await session.send('layout', { ref, target, masks: masks.flatMap((it) => (isBox(it) ? [] : [it])) });
-  const isFull = layout.element ? !holds(layout.viewport, layout.element) : fullPage;
+): Promise<Taken> {
+  if (shot.clip && (shot.ref !== undefined || shot.target))
+    throw new UserError('Send either clip or an element, not both.');
+  if (session.kind !== 'page' && session.kind !== 'desktop') return { reason: 'no-visual-provider' };
+  try {
+    return await poseAndTake(services, session, shot, masks);
+  } finally {
+    if (session.isConnected) await session.send('endLayout', {}).catch(() => {});
+  }
+}
+
+async function poseAndTake(
+  services: Services,
+  session: Session,
+  { fullPage = false, clip, ref, target }: Shot,
+  masks: Mask[],
+): Promise<Taken> {
+  const queries = masks.flatMap((it) => (isBox(it) ? [] : [it]));
+  const layout = await session.send('layout', { ref, target, fullPage, masks: queries }, SHOT_LIMIT_MS);
+  const { isFull, obstacle, unseen } = layout;
+  if (obstacle) return obstacle;
   const frame = isFull ? layout.page : layout.viewport;
   if (frame.width * frame.height > MOST_PIXELS)
     throw new UserError(`The page is larger than ${MOST_PIXELS / 1e6} million pixels. Picture a smaller part of it.`);
 
   let exposure = session.kind === 'desktop' ? await fromShell(session, isFull, layout.pixelRatio) : undefined;
   if (!exposure || exposure === 'no-visual-provider') exposure = await fromBrowser(services, session, isFull);
-  if (typeof exposure === 'string') return exposure;
+  if (typeof exposure === 'string') return { reason: exposure };
 
   const { bytes, scale } = exposure;
   const scaled = ({ x, y, width, height }: Box, origin = { x: 0, y: 0 }): Box => ({
@@ -81,6 +94,7 @@ export async function takePicture(
   const origin = { x: Math.max((part ?? frame).x, frame.x), y: Math.max((part ?? frame).y, frame.y) };
   return {
     picture: part ? crop(whole, scaled(part, frame)) : whole,
+    unseen,
     masks: [
       ...masks.filter(isBox).map((box) => scaled(box)),
       ...layout.masks.map((box) => scaled(box, { x: Math.floor(origin.x), y: Math.floor(origin.y) })),

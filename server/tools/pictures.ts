@@ -2,6 +2,7 @@ import Type from 'typebox';
 import { Comparison, Mask, shotFields } from '../../schema/pictures.ts';
 import { MaybeCount, MaybeString, MaybeStrings, Strict } from '../../schema/shapes.ts';
 import { NEEDS_DRIVEN } from '../browser/pages.ts';
+import { some } from '../lists.ts';
 import { defineTool } from './tool.ts';
 
 const Fraction = Type.Optional(Type.Number({ minimum: 0, maximum: 1 }));
@@ -10,6 +11,8 @@ const ADVICE = {
   'no-visual-provider': `A picture ${NEEDS_DRIVEN} A desktop app needs installReticleCapture(win) or the reticle_capture command.`,
   'full-page-unsupported':
     'This shell can picture only what is in view. Leave out fullPage, or name a smaller element.',
+  clipped: 'The element does not fit in what holds it. Name a smaller element, or enlarge the viewport.',
+  covered: 'Something lies over the element wherever it is scrolled to. Close that, or send a clip.',
   'missing-baseline': 'There is no baseline of that name. Save one with screenshot.',
   'size-mismatch': 'Use the viewport, element or clip of the baseline, or save a new one with screenshot.',
 };
@@ -18,9 +21,11 @@ type Reason = keyof typeof ADVICE;
 const outcome = {
   ok: Type.Boolean(),
   reason: Type.Optional(Type.Enum(Object.keys(ADVICE) as Reason[])),
+  by: MaybeString,
+  unseen: MaybeStrings,
   next: MaybeString,
 };
-const refusal = (reason: Reason) => ({ ok: false, reason, next: ADVICE[reason] });
+const refusal = (why: { reason: Reason; by?: string }) => ({ ok: false, ...why, next: ADVICE[why.reason] });
 
 // The codecs are loaded with the first picture.
 const load = async () => ({ ...(await import('../pictures/camera.ts')), ...(await import('../pictures/album.ts')) });
@@ -35,11 +40,11 @@ export const screenshot = defineTool({
     const { pictureName, takePicture, saveBaseline } = await load();
     const [name, subject] = [pictureName(given), await session()];
     const taken = await takePicture(services, subject, shot);
-    if (typeof taken === 'string') return refusal(taken);
+    if ('reason' in taken) return refusal(taken);
     const { width, height } = taken.picture;
     const saved = { path: saveBaseline(services.root, name, taken.picture), width, height };
     services.log.record(subject.id, { type: 'picture.saved', data: { name, ...saved } });
-    return { ok: true, ...saved };
+    return { ok: true, ...saved, unseen: some(taken.unseen) };
   },
 });
 
@@ -61,11 +66,16 @@ export const visualDiff = defineTool({
     const { root, log } = services;
     const [name, subject] = [pictureName(given), await session()];
     const taken = await takePicture(services, subject, shot, masks);
-    if (typeof taken === 'string') return refusal(taken);
+    if ('reason' in taken) return refusal(taken);
     const baseline = readBaseline(root, name);
-    if (!baseline) return { ...refusal('missing-baseline'), baselines: baselineNames(root).slice(0, 50) };
+    if (!baseline) return { ...refusal({ reason: 'missing-baseline' }), baselines: baselineNames(root).slice(0, 50) };
     const comparison = compare(root, name, [baseline, taken.picture], { masks: taken.masks, maxRatio, threshold });
     log.record(subject.id, { type: 'picture.compared', data: { name, ...comparison } });
-    return { ok: true, ...comparison, next: comparison.reason && ADVICE[comparison.reason] };
+    return {
+      ok: true,
+      ...comparison,
+      unseen: some(taken.unseen),
+      next: comparison.reason && ADVICE[comparison.reason],
+    };
   },
 });
