@@ -2,12 +2,13 @@
 import Type, { type Static, type TSchema } from 'typebox';
 import { Action, Gesture, UploadFile } from './actions.ts';
 import { ClockChange, Mocks } from './conditions.ts';
+import { ExploreArgs, ExploreResult } from './controls.ts';
 import { ElementInfo, Query, targetFields } from './elements.ts';
 import * as reads from './page-reads.ts';
 import { Presentation } from './people.ts';
 import { Layout } from './pictures.ts';
 import type { Leaf } from './predicates.ts';
-import { Count, MaybeBoolean, MaybeNumber, MaybeString, MaybeStrings, Strict, Strings } from './shapes.ts';
+import { Count, MaybeBoolean, MaybeNumber, MaybeString, Strict, Strings } from './shapes.ts';
 
 /** A claim as the page sees it: what to read, whose work to wait for, and for how long. */
 export const WindowSpec = Strict({
@@ -28,10 +29,7 @@ export const commands = {
   inspect: { args: reads.InspectArgs, result: reads.InspectResult },
   state: { args: reads.StateArgs, result: reads.StateResult },
   storage: { args: reads.StorageArgs, result: reads.StorageResult },
-  explore: {
-    args: Strict({ scope: MaybeString, limit: Count, attrs: MaybeStrings }),
-    result: Strict({ controls: Type.Array(ElementInfo) }),
-  },
+  explore: { args: ExploreArgs, result: ExploreResult },
   scrollTo: { args: reads.ScrollToArgs, result: reads.ScrollToResult },
   animations: { args: Nothing, result: reads.AnimationsResult },
   layout: {

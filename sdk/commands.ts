@@ -61,9 +61,7 @@ const ownCommands = (actions: Actions, windows: Windows): CommandHandlers => ({
   scrollTo: whenCurrent(async ({ container, maxScrolls, ...row }) =>
     (await loadExtras()).scrollTo(row, { container, maxScrolls }, pause),
   ),
-  explore: whenCurrent(async ({ scope, limit, attrs }) => ({
-    controls: (await loadExtras()).explore(scope, limit, attrs),
-  })),
+  explore: whenCurrent(extra(({ listControls }) => listControls)),
   animations: extra(({ readAnimations }) => readAnimations),
   awaitLateWork: extra(({ awaitLateWork }) => awaitLateWork),
   confine: order(async ({ forMs }) => (await loadExtras()).confine(forMs)),

@@ -2,7 +2,7 @@
 export { awaitLateWork } from '../cause/late-work.ts';
 export { changeClock } from '../clock/command.ts';
 export { capture } from '../desktop/capture.ts';
-export { explore } from '../dom/explore.ts';
+export { listControls } from '../dom/explore.ts';
 export { inspect } from '../dom/inspect.ts';
 export { endLayout, layout } from '../dom/layout.ts';
 export { scrollTo } from '../dom/scroll-to.ts';

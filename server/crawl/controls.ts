@@ -1,32 +1,25 @@
 // Which controls a crawl clicks, and in what order.
+import type { ListedControl } from '../../schema/controls.ts';
 import type { ElementInfo } from '../../schema/elements.ts';
+import { isSameEverywhere, routeOf, withoutNumbers } from './identity.ts';
 
 export const ATTRIBUTES = ['href', 'target', 'download', 'type', 'class'];
 
 const TAKES_A_VALUE = /^(textbox|searchbox|combobox|listbox|slider|spinbutton)$/;
-const DANGEROUS = new RegExp(
-  `\\b(${[
-    'delete|remove|destroy|erase|wipe|purge|drop|trash|discard|reset|clear all|archive|danger|destructive',
-    'revoke|deactivate|disable|disconnect|suspend|ban|unsubscribe|terminate|shut ?down|leave',
-    '(cancel|close)( my| this| the)? (account|subscription|plan|order|booking|membership)',
-    'pay|buy|purchase|check ?out|place order|subscribe|upgrade|transfer|withdraw|refund|charge',
-    'send|invite|publish|deploy|merge|(log|sign) ?(out|off)',
-  ].join('|')})\\b|🗑`,
-  'iu',
-);
 
-export interface Control extends ElementInfo {
-  /** The same control has the same key after a re-render or a reload. */
+export interface Control extends ListedControl {
+  /** The same control has the same key after a re-render or a reload, and when a number in its label changes. */
   key: string;
   /** An earlier control is just like it, as in the rows of a list. */
   isRepeat: boolean;
 }
 
-export function keyed(elements: ElementInfo[]): Control[] {
+export function keyed(elements: ListedControl[], route: string): Control[] {
   const counts = new Map<string, number>();
   return elements.map((element) => {
-    const { role, name, text, testid, source, attrs } = element;
-    const kind = JSON.stringify([role, name ?? text, testid, source, attrs?.href]);
+    const { role, name, text, testid, source, attrs, around } = element;
+    const place = isSameEverywhere(element) ? [] : [routeOf(route), withoutNumbers(around?.dialog?.title)];
+    const kind = JSON.stringify([role, withoutNumbers(name ?? text), testid, source, attrs?.href, ...place]);
     const earlier = counts.get(kind) ?? 0;
     counts.set(kind, earlier + 1);
     return { ...element, key: `${kind}${earlier}`, isRepeat: earlier > 0 };
@@ -45,13 +38,6 @@ export function leavesApp({ attrs }: ElementInfo, pageUrl: string): boolean {
   return to?.protocol !== here.protocol || to.host !== here.host || target === '_blank' || download != null;
 }
 
-export function looksDangerous({ name, text, testid, attrs }: ElementInfo): boolean {
-  // A utility class with a variant, such as `aria-invalid:border-destructive`, is on every button of its kit.
-  const look = /(^|\s)[\w-]*(danger|destructive)(\s|$)/.test(attrs?.class ?? '') ? 'danger' : '';
-  const words = [name, text, testid, attrs?.href, look].join(' ');
-  return DANGEROUS.test(words.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[-_]/g, ' '));
-}
-
 /** What has just appeared, such as a dialog's buttons, comes first; links, which lead away, and repeats come last. */
 export function nextOf(candidates: Control[], listedBefore: Set<string>): Control | undefined {
   const rank = ({ key, isRepeat, role }: Control) =>
@@ -62,7 +48,10 @@ export function nextOf(candidates: Control[], listedBefore: Set<string>): Contro
 const lasting = ({ states = [] }: ElementInfo) => states.filter((state) => state !== 'focused').join();
 
 /** Whether a click that the app ignored still did something, or had nothing left to do. */
-export function hasOwnEffect(clicked: Control, after: Control[]): boolean {
+export function hasOwnEffect(clicked: Control, before: Control[], after: Control[]): boolean {
+  // CSS alone can open a menu, on focus.
+  const known = new Set(before.map(({ key }) => key));
+  if (after.some(({ key }) => !known.has(key))) return true;
   const now = after.find(({ key }) => key === clicked.key);
   // A form that refuses to be sent moves focus to the field at fault.
   const hasMovedFocus = after.some(({ key, states }) => key !== clicked.key && states?.includes('focused'));

@@ -1,16 +1,24 @@
 import Type from 'typebox';
-import type { ElementInfo, Locators } from '../../schema/elements.ts';
+import type { ListedControl } from '../../schema/controls.ts';
+import type { Locators } from '../../schema/elements.ts';
 import { Count, MaybeCount, MaybeString, MaybeValue, Strict } from '../../schema/shapes.ts';
+import { isSameEverywhere, routeOf, withoutNumbers } from '../crawl/identity.ts';
+import { groupBy } from '../lists.ts';
 import { REPLY_CHARS, takeFirst } from './budget.ts';
 import { defineTool } from './tool.ts';
 
 const RECENT_ACTIONS = 5000;
 
+const labelOf = ({ role, source }: Locators, name: string | undefined) =>
+  `${role} ${name} ${source?.replace(/:\d+$/, '')}`;
+
 /** The rows of a list are one control, as they are one line of source. */
-const identitiesOf = ({ testid, role, name, source }: Locators | ElementInfo): string[] => [
-  ...(testid ? [`testid ${testid}`] : []),
-  `${role} ${name} ${source?.replace(/:\d+$/, '')}`,
+const identitiesOf = (control: Locators): string[] => [
+  ...(control.testid ? [`testid ${control.testid}`] : []),
+  labelOf(control, control.name),
 ];
+
+const likenessOf = (control: Locators): string => `like ${labelOf(control, withoutNumbers(control.name))}`;
 
 export const coverage = defineTool({
   name: 'coverage',
@@ -19,20 +27,31 @@ export const coverage = defineTool({
   input: Strict({ scope: MaybeString }),
   output: Type.Object({ total: Count, exercised: MaybeValue, untouched: MaybeValue, omitted: MaybeCount }),
   async handler({ scope }, { services: { log }, session }) {
-    const { controls } = await (await session()).send('explore', { scope, limit: 500 });
-    const used = new Set<string>();
+    const page = await session();
+    const { controls, route } = await page.send('explore', { scope, limit: 500, attrs: ['href'], around: true });
+    const routes = [route, page.status.url].map(routeOf);
+    const [usedAnywhere, usedHere] = [new Set<string>(), new Set<string>()];
     let left = RECENT_ACTIONS;
     for (const { data } of log.readBack({ types: ['action.started'] })) {
       if (left-- === 0) break;
-      for (const identity of data.locators ? identitiesOf(data.locators) : []) used.add(identity);
+      const isHere = routes.includes(routeOf(data.url));
+      for (const identity of data.locators ? [...identitiesOf(data.locators), likenessOf(data.locators)] : []) {
+        usedAnywhere.add(identity);
+        if (isHere) usedHere.add(identity);
+      }
     }
     const distinct = [
       ...new Map(controls.toReversed().map((control) => [identitiesOf(control).join(), control])).values(),
     ].reverse();
+    const alike = groupBy(distinct, likenessOf);
+    function isExercised(control: ListedControl): boolean {
+      const used = isSameEverywhere(control) ? usedAnywhere : usedHere;
+      // A counter is one control whatever it shows, but the keys of a keypad are not.
+      const isAlone = alike.get(likenessOf(control))?.length === 1;
+      return identitiesOf(control).some((identity) => used.has(identity)) || (isAlone && used.has(likenessOf(control)));
+    }
     const listed = (isUsed: boolean) => {
-      const found = distinct.filter(
-        (control) => identitiesOf(control).some((identity) => used.has(identity)) === isUsed,
-      );
+      const found = distinct.filter((control) => isExercised(control) === isUsed);
       return takeFirst(
         found.map(({ ref, role, name, testid, source }) => ({ ref, role, name, testid, source })),
         Infinity,

@@ -28,6 +28,7 @@ export const crawl = defineTool({
     skippedTotal: MaybeCount,
     remaining: MaybeCount,
     stopped: MaybeString,
+    stoppedAt: Type.Optional(Type.Object({ name: MaybeString, source: MaybeString, href: MaybeString })),
     since: Count,
   }),
   async handler({ maxSteps = 25, scope, confirmDangerous = false }, context) {
@@ -45,6 +46,7 @@ export const crawl = defineTool({
       skippedTotal: skipped.length > MOST_SKIPPED_SHOWN ? skipped.length : undefined,
       remaining: walk.remaining || undefined,
       stopped,
+      stoppedAt: walk.stoppedAt,
       since,
     };
   },
