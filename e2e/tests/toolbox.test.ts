@@ -160,6 +160,52 @@ describe('pictures', () => {
   });
 });
 
+describe('pictures of a page that scrolls', () => {
+  const total = { target: { testid: 'total' } };
+  const scrollTo = (target) => call('act_and_wait', { target, action: 'scrollIntoView' });
+  const isInView = (query) => holds({ kind: 'element', query, state: 'inViewport' });
+  beforeAll(() => call('viewport', { width: 800, height: 600 }));
+
+  test('refuses an element that is cut off or covered, and says what a scroller hides', async () => {
+    await visit('/shell');
+    const shoot = (shot) => call('screenshot', { name: 'shell', ...shot });
+    expect(await shoot({ target: { testid: 'invoice' } })).toMatchObject({ ok: false, reason: 'clipped' });
+    expect(await shoot({ target: { testid: 'veiled' } })).toMatchObject({ ok: false, reason: 'covered' });
+    expect((await shoot({ fullPage: true })).unseen).toEqual([expect.stringContaining('out of view in main')]);
+    await scrollTo(total.target);
+    expect((await call('visual_diff', { baseline: 'shell', fullPage: true })).matched).toBe(true);
+    expect(await shoot(total)).toMatchObject({ ok: true, height: 60 });
+  });
+
+  test('gets clear of a sticky header, wherever the page is scrolled to, and scrolls back', async () => {
+    await visit('/sticky');
+    await call('screenshot', { name: 'sticky', fullPage: true });
+    await scrollTo({ text: 'Foot' });
+    expect((await call('visual_diff', { baseline: 'sticky', fullPage: true })).matched).toBe(true);
+    await call('screenshot', { name: 'total', ...total });
+    expect(await isInView({ text: 'Foot' })).toBe('yes');
+    await visit('/sticky?changed');
+    await scrollTo({ text: 'Foot' });
+    expect(await call('visual_diff', { baseline: 'total', ...total })).toMatchObject({ ok: true, matched: false });
+  });
+
+  test('loads a lazy image below the fold', async () => {
+    const shot = { fullPage: true, clip: { x: 0, y: 4000, width: 50, height: 50 } };
+    await visit('/lazy');
+    await call('screenshot', { name: 'lazy', ...shot });
+    await visit('/lazy?changed');
+    expect((await call('visual_diff', { baseline: 'lazy', ...shot })).changedPixels).toBe(2500);
+  });
+});
+
+test('a baseline tells of a card that moved to another column', async () => {
+  await visit('/board');
+  await call('baseline', { action: 'save' });
+  await visit('/board?changed');
+  const moved = ['listitem "Write"'];
+  expect(await call('baseline', { action: 'diff' })).toMatchObject({ added: moved, removed: moved });
+});
+
 describe('native input', () => {
   const act = (target, action, args, until) =>
     call('act_and_wait', { target, action, args: { ...args, native: true }, until });
@@ -231,6 +277,42 @@ describe('crawl', () => {
     await visit('/controls');
     await call('crawl', { confirmDangerous: true });
     expect(await writes()).toBe(before + 1);
+  });
+
+  test('confirms no deletion, and goes on past a dialog that it may not answer', async () => {
+    await visit('/deletions');
+    const before = await writes();
+    const { clicked, skipped, anomalies } = await call('crawl');
+    expect(skipped.map(({ name }) => name)).toEqual([undefined, 'Confirm', 'Continue']);
+    expect([clicked, anomalies, await writes()]).toEqual([2, [], before]);
+  });
+
+  test('tells one component on two routes apart, and a counter from a new control, as coverage does', async () => {
+    await visit('/profile');
+    await click('Save', undefined);
+    await click('count is 0', undefined);
+    await click('count is 1', undefined);
+    const untouched = async () => (await call('coverage')).untouched.map(({ name }) => name);
+    expect(await untouched()).toEqual(['Billing']);
+    await visit('/billing');
+    expect(await untouched()).toEqual(['Billing', 'Save']);
+    await visit('/profile');
+    expect(await call('crawl')).toMatchObject({ clicked: 4, anomalies: [{ name: 'Save', evidence: { status: 500 } }] });
+  });
+
+  test('sees the effect of a control that changes no DOM', async () => {
+    await visit('/quiet');
+    expect(await call('crawl')).toMatchObject({ clicked: 5, anomalies: [{ kind: 'dead-control', name: 'Nothing' }] });
+  });
+
+  test('reports a link to a page that fails, and goes on', async () => {
+    await visit('/links');
+    const { anomalies, stopped } = await call('crawl');
+    expect(stopped).toBeUndefined();
+    expect(anomalies).toMatchObject([
+      { kind: 'failed-request', name: 'Broken', evidence: { status: 410 } },
+      { kind: 'console-error', name: 'Print' },
+    ]);
   });
 
   test('reports progress, and says what it left', async () => {
