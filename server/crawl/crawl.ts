@@ -139,7 +139,7 @@ export class Crawl {
 
   /** After a click that led to a page without the SDK. Only a driven tab can be brought back from there. */
   async #recover(control: Control, url: string, load: PageLoad | undefined): Promise<boolean> {
-    const { session, services, signal } = this.driver;
+    const { session, signal } = this.driver;
     if (load && hasFailed(load)) this.#note({ ...anomalyAt(control, 'failed-request'), evidence: load });
     const { name = control.text, source, attrs } = control;
     this.stoppedAt = { name, source, href: attrs?.href ?? undefined };
@@ -147,9 +147,8 @@ export class Crawl {
     // With no load, the page has frozen or closed.
     if (!tab || !load) return false;
     if (!hasFailed(load)) this.#skip(control, 'leads to a page that did not connect');
-    await tab.visit({ url, mocks: session.mocks, skipsUnclaimed: true, signal });
-    // A session that is away for long is ended, and comes back as another object.
-    this.driver = { ...this.driver, session: services.sessions.get(session.id) ?? session };
+    await tab.visit({ url, skipsUnclaimed: true, signal });
+    this.driver = { ...this.driver, session: tab.session };
     this.stoppedAt = undefined;
     return true;
   }
