@@ -58,6 +58,7 @@ test('keeps a lease, with its storage, mocks and clock, across a page that does 
   const strand = async () => {
     const url = `http://127.0.0.1:${await freePort()}/`;
     expect((await agent.call('navigate', { url })).error).toMatch(/Is its server running/);
+    await eventually(async () => (await connected()).length === 0);
   };
 
   await strand();

@@ -15,6 +15,7 @@ import { briefly } from './browsers.ts';
 export const ARRIVAL_MS = 15_000;
 /** How long after its `load` event a page may take to start the SDK. */
 const SDK_START_MS = 3000;
+const DEPARTURE_MS = 3000;
 
 export interface Load {
   url: string;
@@ -81,6 +82,8 @@ async function arrive({ sessions }: Services, page: Page, id: string, load: Load
   }, arrivalMs);
   isOver = true;
   if (found && !(found instanceof UserError)) return found;
+  // The page before it is on its way out, and the next call must not be sent there.
+  if (found) await sessions.waitFor(() => !sessions.get(id)?.isConnected || undefined, DEPARTURE_MS);
   throw found ?? new UserError(`The page did not connect in ${arrivalMs} ms. Run \`reticle doctor\` to see why.`);
 }
 
