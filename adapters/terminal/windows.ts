@@ -70,8 +70,9 @@ export class Windows {
     if (!this.isOpen) this.#mark.marker?.dispose();
     this.#mark = this.program.screen.mark();
     for (const window of this.#open.values()) window.summary = undefined;
+    const { text } = this.program.screen.since(this.#mark);
     for (const spec of specs) {
-      const window = this.#add(spec, this.program.screen.since(this.#mark).text);
+      const window = this.#add(spec, text);
       this.#read(window, 'baseline');
       for (const watch of window.watches) watch.before = watch.last?.count ?? 0;
     }

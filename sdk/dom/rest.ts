@@ -1,4 +1,5 @@
 // Waits for what would make two pictures of one page differ.
+import { afterFrames } from '../cause/work.ts';
 import { pause, safely } from '../native.ts';
 import { selectAll } from './roots.ts';
 
@@ -7,8 +8,7 @@ const FRAME_WAIT_MS = 500;
 
 /** Lets the page's scroll listeners and observers run. A hidden window may draw no frame. */
 export async function awaitFrames(): Promise<void> {
-  const drawn = new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
-  await Promise.race([drawn, pause(FRAME_WAIT_MS)]);
+  await Promise.race([new Promise<void>((done) => afterFrames(done)), pause(FRAME_WAIT_MS)]);
 }
 
 export function finishAnimations(): void {

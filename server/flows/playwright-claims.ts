@@ -1,13 +1,11 @@
 // Queries and claims as Playwright code. Every value goes through `literal`, so a flow's text never becomes code.
+import { WORK_HORIZON_MS } from '../../schema/constants.ts';
 import type { Query } from '../../schema/elements.ts';
 import { isRecord, OPERATORS } from '../../schema/matching.ts';
 import type { Leaf, Predicate } from '../../schema/predicates.ts';
 import { partsOf } from '../verdicts/parse-claim.ts';
 import { conjunctsOf, LATE_WORK_MS } from './claims.ts';
 import { PATTERN_FIELDS } from './variables.ts';
-
-/** How far ahead a timer counts as an action's work. */
-const WORK_MS = 1000;
 
 /** Thrown for what Playwright has no way to do. */
 export class Untranslatable extends Error {}
@@ -158,6 +156,6 @@ export function translateClaim(claim: Predicate): { lines: string[]; unchecked: 
   const isAboutFaults = conjunctsOf(claim).some(
     (part) => isJudgedAtClose(part) && partsOf(part).some(({ kind }) => kind === 'console'),
   );
-  const waiting = `await seen.finished(since, ${isAboutFaults ? LATE_WORK_MS : WORK_MS});`;
+  const waiting = `await seen.finished(since, ${isAboutFaults ? LATE_WORK_MS : WORK_HORIZON_MS});`;
   return { lines: late.length > 0 ? [...early, waiting, ...late] : early, unchecked };
 }

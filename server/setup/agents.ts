@@ -1,9 +1,9 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
 import { pathFrom } from '../../adapters/paths.ts';
 import { setIfMissing } from './json-edits.ts';
-import { type Plan, UnsafeEdit } from './plan.ts';
+import { isSameFile, type Plan, UnsafeEdit } from './plan.ts';
 
 const GUIDE_MARK = '<!-- reticle -->';
 const GUIDE = `${GUIDE_MARK}
@@ -61,7 +61,7 @@ function writeGuide(plan: Plan, root: string): void {
   const [agents, claude] = [join(root, 'AGENTS.md'), join(root, 'CLAUDE.md')];
   const withGuide = (text: string, eol: string) => (text.includes(GUIDE_MARK) ? text : appended(text, eol, GUIDE));
   plan.edit(agents, withGuide, GUIDE);
-  if (existsSync(agents) && existsSync(claude) && realpathSync(agents) === realpathSync(claude)) return;
+  if (isSameFile(agents, claude)) return;
   // Claude Code reads its own file, which may import the other.
   plan.edit(
     claude,

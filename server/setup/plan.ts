@@ -7,6 +7,10 @@ import { pathFrom } from '../../adapters/paths.ts';
 /** Thrown by an editor that cannot be sure of its edit. The message completes "the file was left alone because". */
 export class UnsafeEdit extends Error {}
 
+/** Two paths may be links to one file. */
+export const isSameFile = (one: string, other: string): boolean =>
+  existsSync(one) && existsSync(other) && realpathSync(one) === realpathSync(other);
+
 interface Change {
   path: string;
   before: string | undefined;
@@ -26,9 +30,7 @@ export class Plan {
   /** `editor` sees the text without its BOM, or '' for a new file, and writes line ends as `eol`. */
   edit(path: string, editor: (text: string, eol: string) => string, byHand = ''): void {
     const bytes = existsSync(path) ? readFileSync(path) : undefined;
-    // Two paths may be links to one file.
-    const earlier =
-      bytes && this.changes.find((it) => existsSync(it.path) && realpathSync(it.path) === realpathSync(path));
+    const earlier = this.changes.find((it) => isSameFile(it.path, path));
     const before = earlier?.after ?? bytes?.toString();
     const [bom = ''] = /^\uFEFF/.exec(before ?? '') ?? [];
     try {
